@@ -1,0 +1,6 @@
+"""What both reproductions stand on: corpora, text, networks and the model file."""
+
+from repro.errors import InputError
+
+__version__ = "0.1.0"
+__all__ = ["InputError"]

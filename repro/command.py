@@ -1,0 +1,64 @@
+"""What every entry point shares: one-line errors, logging to standard error, quiet exits."""
+
+import argparse
+import codecs
+import io
+import logging
+import os
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from repro import __version__
+from repro.errors import InputError
+
+
+class _Arguments(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"error: {message} (see {self.prog} --help)\n")
+
+
+def encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"unknown encoding {name}") from None
+
+
+def argument_parser(module: str, description: str | None, example: str) -> argparse.ArgumentParser:
+    program = f"python -m {module}"
+    parser = _Arguments(
+        prog=program,
+        description=description,
+        epilog=f"example:\n  {program} {example}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"conjuncts {__version__}")
+    parser.add_argument(
+        "--encoding", type=encoding, default="utf-8", help="of the input files [utf-8]"
+    )
+    return parser
+
+
+def run(main: Callable[[], None]) -> None:
+    """Runs a command, turning what a user can mend into one line and a non-zero exit."""
+    logging.basicConfig(format="%(message)s")
+    for package in ("repro", "coord_rank", "bist_conj", "eval", "__main__"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        main()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again at exit, which would fail the same way.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except InputError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"error: {place}{error.strerror or error}")

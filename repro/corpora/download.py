@@ -1,0 +1,81 @@
+"""The data folder, and downloads into it from pinned commits, checked by content."""
+
+import logging
+import os
+import tarfile
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pooch
+
+from repro.errors import InputError
+from repro.files import replacing
+
+log = logging.getLogger(__name__)
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("COORD_DATA") or pooch.os_cache("conjuncts")).expanduser()
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a corpus comes from. `url` is a folder of files, or a .tar.gz with one top folder.
+
+    Archives from GitHub are not byte-stable, so it is the files in them that are checked.
+    """
+
+    name: str
+    url: str
+    checksums: dict[str, str]
+
+    def fetch(self, names: Sequence[str]) -> list[Path]:
+        """The checked local paths of these files, after downloading any that are missing."""
+        folder = data_folder() / self.name
+        if missing := [name for name in names if not (folder / name).exists()]:
+            log.info("Downloading %s into %s", self.name, folder)
+            pooch.get_logger().setLevel(logging.WARNING)
+            with tempfile.TemporaryDirectory() as scratch:
+                if self.url.endswith(".tar.gz"):
+                    self._unpack(self._download(self.url, scratch), folder)
+                else:
+                    for name in missing:
+                        self._keep(name, self._download(self.url + name, scratch).read_bytes())
+        for name in names:
+            if not (folder / name).exists():
+                raise InputError(f"{self.url}: does not hold {name}")
+            self._check(folder / name, name, f"{folder / name}", "; delete it to download it again")
+        return [folder / name for name in names]
+
+    def _download(self, url: str, scratch: str) -> Path:
+        target = Path(scratch) / "download"
+        try:
+            pooch.HTTPDownloader()(url, str(target), None)
+        except OSError as error:
+            raise InputError(
+                f"cannot download {url} ({type(error).__name__}); put the files of the "
+                f"{self.name} corpus in {data_folder() / self.name}"
+            ) from None
+        return target
+
+    def _unpack(self, archive: Path, folder: Path) -> None:
+        try:
+            with tarfile.open(archive) as members:
+                for member in members:
+                    name = member.name.partition("/")[2]
+                    wanted = name in self.checksums and not (folder / name).exists()
+                    if wanted and (file := members.extractfile(member)):
+                        self._keep(name, file.read())
+        except (tarfile.TarError, EOFError):
+            raise InputError(f"{self.url}: the download is not a whole archive") from None
+
+    def _keep(self, name: str, content: bytes) -> None:
+        with replacing(data_folder() / self.name / name) as temporary:
+            temporary.write_bytes(content)
+            self._check(temporary, name, f"{name} from {self.url}", "")
+
+    def _check(self, path: Path, name: str, place: str, advice: str) -> None:
+        if pooch.file_hash(str(path)) != self.checksums[name]:
+            raise InputError(f"{place}: differs from the pinned version of {self.name}{advice}")

@@ -1,0 +1,96 @@
+"""Penn brackets, one tree a line or indented.
+
+Every tree comes out under one ROOT, without empty elements, with its function tags, and with
+real brackets in place of `-LRB-` and the like in its words.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from nltk import Tree
+
+from repro.errors import InputError
+from repro.files import read_lines
+
+ROOT = "ROOT"
+MAX_DEPTH = 200
+PUNCTUATION = frozenset({",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH"})
+
+# CODE and SU are MASC's marks for speaker turns and the ends of utterances.
+_UNSPOKEN = {"-NONE-", "CODE", "SU"}
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_PIECE = re.compile(r"[()]|[^()\s](?:[^() \t\r\n]*[^()\s])?")  # a word may hold a no-break space
+_LABEL = re.compile(r"(-[A-Z]+-|.[^-=|]*)(.*)")
+
+
+@cache
+def split_label(label: str) -> tuple[str, frozenset[str]]:
+    """`NP-SBJ-1` gives the category NP and the function tags SBJ and 1."""
+    match = _LABEL.fullmatch(label)
+    return (match[1], frozenset(re.findall(r"[^-=|]+", match[2]))) if match else ("", frozenset())
+
+
+def category(node: Tree) -> str:
+    return split_label(node.label())[0]
+
+
+def has_mark(node: Tree, mark: str) -> bool:
+    return mark in split_label(node.label())[1]
+
+
+def is_word(node: Tree) -> bool:
+    """Whether the node is a POS tag over a word."""
+    return isinstance(node[0], str)
+
+
+def tagged(tree: Tree) -> list[tuple[str, str]]:
+    return [(word, split_label(tag)[0]) for word, tag in tree.pos()]
+
+
+def _close(parts: list, place: str) -> Tree | None:
+    """The node for one bracket's contents, or None if nothing in it is spoken."""
+    label = parts.pop(0) if parts and isinstance(parts[0], str) else ""
+    if split_label(label)[0] in _UNSPOKEN:
+        return None
+    if len(parts) > 1 and any(isinstance(part, str) for part in parts):
+        raise InputError(f"{place}: a word under {label} has no tag of its own")
+    children = [_BRACKETS.get(p, p) if isinstance(p, str) else p for p in parts if p is not None]
+    return Tree(label, children) if children else None
+
+
+def parse_trees(lines: Iterable[str], name: str) -> Iterator[Tree]:
+    stack: list[list] = []
+    opened = 0
+    for number, line in enumerate(lines, 1):
+        for piece in _PIECE.findall(line):
+            if piece == "(":
+                if not stack:
+                    opened = number
+                elif len(stack) > 1 and not stack[-1]:
+                    # Only a tree's outermost bracket has no label, so a new tree began here.
+                    raise InputError(f"{name}:{opened}: unbalanced tree: a ')' is missing")
+                stack.append([])
+                if len(stack) > MAX_DEPTH:
+                    raise InputError(
+                        f"{name}:{opened}: the tree is unbalanced or over {MAX_DEPTH} levels deep"
+                    )
+            elif not stack:
+                cause = "unbalanced tree: one ')' too many" if piece == ")" else "text outside a tree"
+                raise InputError(f"{name}:{number}: {cause}")
+            elif piece != ")":
+                stack[-1].append(piece)
+            else:
+                node = _close(stack.pop(), f"{name}:{number}")
+                if stack:
+                    stack[-1].append(node)
+                elif node is not None:
+                    is_root = node.label() in ("", ROOT, "TOP", "S1") and not is_word(node)
+                    yield Tree(ROOT, list(node) if is_root else [node])
+    if stack:
+        raise InputError(f"{name}:{opened}: unbalanced tree: a ')' is missing")
+
+
+def read_penn(path: str | Path, encoding: str = "utf-8") -> list[Tree]:
+    return list(parse_trees(read_lines(path, encoding), str(path)))

@@ -1,0 +1,7 @@
+"""Finds what *and*, *or*, *but* and *nor* join."""
+
+from coord_rank.analysis import Analysis, CoordinatedPhrase, TextSpan
+from coord_rank.model import Model, load
+from repro import InputError
+
+__all__ = ["Analysis", "CoordinatedPhrase", "InputError", "Model", "TextSpan", "load"]

@@ -1,18 +1,30 @@
 """Batches of items of similar length."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import TypeVar
 
 import numpy as np
+
+from repro.errors import InputError
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while chunk := list(islice(iterator, size)):
+    """If `items` fails midway, what was read before the fault is still given out."""
+    chunk: list[T] = []
+    try:
+        for item in items:
+            chunk.append(item)
+            if len(chunk) == size:
+                yield chunk
+                chunk = []
+    except (InputError, OSError):
+        if chunk:
+            yield chunk
+        raise
+    if chunk:
         yield chunk
 
 

@@ -59,9 +59,9 @@ class Parser:
 
         table, phrases = skeleton.rules[: skeleton.phrase_rules], skeleton.phrases
         first = np.searchsorted(table[:, 0], np.arange(len(skeleton.symbols) + 1))
-        lefts = np.unique(table[table[:, 2] > 0, 1])
-        wide = np.flatnonzero(table[:, 1:].max(axis=1) >= phrases)
-        self._xbar = XBar(table, first, self._levels[0].rules.weights, phrases, lefts, wide)
+        children = np.where(table[:, 2] > 0, table[:, 1] * len(first) + table[:, 2], len(first) ** 2)
+        order = np.argsort(children, kind="stable")
+        self._xbar = XBar(table, first, self._levels[0].rules.weights, phrases, order)
         self._tags = np.array([split_label(name)[0] for name in skeleton.symbols[:phrases]])
 
     def parse(self, words: Sequence[str], tags: Sequence[str] | None = None) -> Chart | None:
@@ -73,7 +73,7 @@ class Parser:
                 mask = np.repeat(permitted, level.rules.sizes[: len(self._tags)], axis=1)
                 scores[:] = np.maximum(scores, 1e-6) * mask
         full = xbar_inside(self._xbar, lexical[0])
-        if not 1e-290 < full[0, -1, -1] < 1e290:
+        if not 1e-290 < full[-1, -1, 0] < 1e290:
             return None
         chart, finished = self._refine(words, lexical, full, self.threshold)
         if not finished:

@@ -16,6 +16,6 @@ class GrammarSettings:
     rule_smoothing: float = setting(0.01, "pull of a rule toward its parent's mean", most=1)
     word_smoothing: float = setting(0.1, "the same, in the lexicon", most=1)
     rare: int = setting(20, "words seen this often or less lean on their signature")
-    branching: str = setting("right", "direction of binarization", choices=("right", "left"))
+    branching: str = setting("left", "direction of binarization", choices=("right", "left"))
     marks: bool = setting(True, "mark conjuncts in the symbols; the ranker needs this")
     seed: int = setting(1, "seed of the grammar's noise and of the tagger")

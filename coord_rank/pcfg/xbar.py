@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
+from numba import njit, uint64
 
 from coord_rank.pcfg.forest import LEFT, RIGHT, RULE, Forest, kernel
 
@@ -18,39 +18,44 @@ class XBar(NamedTuple):
     first: np.ndarray
     weights: np.ndarray
     phrases: int
-    lefts: np.ndarray  # the symbols that can be the left one of two children
-    wide: np.ndarray  # the rules that can cover three words or more, by number
+    by_children: np.ndarray  # rule numbers: binary rules grouped by children, then unary ones
 
 
 @kernel
 def xbar_inside(grammar: XBar, lexical: np.ndarray) -> np.ndarray:
-    """chart[i, j, A]. Sums I(B) I(C) over the split points first, then applies each rule once."""
-    rules, _, weights, phrases, lefts, wide = grammar
+    """chart[length, A, start], so that all the spans of one length are scored as one vector.
+
+    I(B) I(C) is summed over the split points once, for all the rules with those children.
+    """
+    rules, _, weights, phrases, by_children = grammar
     n, count = len(lexical), len(grammar.first) - 1
-    chart, pairs = np.zeros((n, n + 1, count)), np.zeros((count, count))
-    every = np.arange(len(rules))
+    chart, below = np.zeros((n + 1, count, n)), np.zeros(n)
+    chart[1, :phrases] = lexical.T
     for length in range(1, n + 1):
-        for i in range(n - length + 1):
-            j = i + length
-            cell = chart[i, j]
-            if length == 1:
-                cell[:phrases] = lexical[i]
-            for b in lefts:
-                for c in range(uint64(count)):
-                    pairs[b, c] = 0.0
-                for k in range(i + 1, min(j, i + 2) if b < phrases else j):
-                    score = chart[i, k, b]
-                    if score > 0:
-                        for c in range(uint64(0 if k == j - 1 else phrases), uint64(count)):
-                            pairs[b, c] += score * chart[k, j, c]
-            parent, total = uint64(0), 0.0
-            for r in wide if length > 2 else every:
-                a, b, c = uint64(rules[r, 0]), uint64(rules[r, 1]), uint64(rules[r, 2])
-                if a != parent:
-                    cell[parent], parent, total = total, a, 0.0
-                total += weights[r] * (pairs[b, c] if c else cell[b])
-            cell[parent] = total
+        starts, children = uint64(n - length + 1), -1
+        for r in by_children:
+            a, b, c = rules[r, 0], rules[r, 1], rules[r, 2]
+            if c == 0:
+                for i in range(starts):
+                    below[i] = chart[length, b, i]
+            elif b * count + c != children:
+                children = b * count + c
+                for i in range(starts):
+                    below[i] = 0.0
+                low, high = _splits(length, b < phrases, c < phrases)
+                for k in range(low, high):
+                    for i in range(starts):
+                        below[i] += chart[k, b, i] * chart[length - k, c, i + uint64(k)]
+            weight = weights[r]
+            for i in range(starts):
+                chart[length, a, i] += weight * below[i]
     return chart
+
+
+@njit(inline="always")
+def _splits(length: int, left_is_tag: bool, right_is_tag: bool) -> tuple[int, int]:
+    """The range of lengths that a left child can have. A tag covers just one word."""
+    return max(1, length - 1) if right_is_tag else 1, min(2, length) if left_is_tag else length
 
 
 @kernel
@@ -60,38 +65,36 @@ def xbar_forest(grammar: XBar, inner: np.ndarray, threshold: float) -> tuple[For
     Returns the forest and its nodes' spans; it has no edges if it would exceed MAX_EDGES.
     """
     rules, first, weights, phrases = grammar[:4]
-    n, _, count = inner.shape
+    _, count, n = inner.shape
     outer, numbers = np.zeros_like(inner), np.zeros(inner.size, np.int32)
     edges = np.empty((MAX_EDGES, 3), np.int32)  # only the pages that are written take memory
     nodes = []
     used = 0
-    outer[0, n, count - 1] = 1.0 / inner[0, n, count - 1]
+    outer[n, count - 1, 0] = 1.0 / inner[n, count - 1, 0]
     for length in range(n, 0, -1):
-        for i in range(n - length + 1):
-            j = i + length
-            for a in range(count - 1, 0, -1):
-                if not outer[i, j, a] * inner[i, j, a] > threshold:
+        for a in range(count - 1, 0, -1):
+            for i in range(n - length + 1):
+                if not outer[length, a, i] * inner[length, a, i] > threshold:
                     continue
                 for r in range(first[a], first[a + 1]):
-                    b, c = uint64(rules[r, 1]), uint64(rules[r, 2])
-                    above = outer[i, j, a] * weights[r]
-                    low = j if c == 0 else max(i + 1, j - 1) if c < phrases else i + 1
-                    high = j + 1 if c == 0 else min(j, i + 2) if b < phrases else j
-                    for k in range(uint64(low), uint64(high)):
-                        left = inner[i, k, b]
+                    b, c = rules[r, 1], rules[r, 2]
+                    above = outer[length, a, i] * weights[r]
+                    low, high = _splits(length, b < phrases, c < phrases) if c else (length, length + 1)
+                    for k in range(low, high):
+                        left = inner[k, b, i]
                         if left == 0:
                             continue
-                        right = inner[k, j, c] if c else 1.0
-                        outer[i, k, b] += above * right
+                        right = inner[length - k, c, i + k] if c else 1.0
+                        outer[k, b, i] += above * right
                         if c:
-                            outer[k, j, c] += above * left
+                            outer[length - k, c, i + k] += above * left
                         if above * left * right > threshold and used < MAX_EDGES:
                             edges[used, RULE] = r
-                            edges[used, LEFT] = (i * (n + 1) + k) * count + b
-                            edges[used, RIGHT] = (k * (n + 1) + j) * count + c if c else 0
+                            edges[used, LEFT] = (k * count + b) * n + i
+                            edges[used, RIGHT] = ((length - k) * count + c) * n + i + k if c else 0
                             used += 1
-                nodes.append((i, j, a, used))
-                numbers[(i * (n + 1) + j) * count + a] = len(nodes)
+                nodes.append((i, i + length, a, used))
+                numbers[(length * count + a) * n + i] = len(nodes)
     if used == MAX_EDGES:
         nodes, used = [(0, n, count - 1, 0)], 0
     return _bottom_up(nodes, edges[:used], numbers)

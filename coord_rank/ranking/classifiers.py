@@ -1,0 +1,92 @@
+"""The supporting classifiers (§5): is this word a coordinator, and is this coordination an NP?"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from coord_rank.annotation import Annotated
+from coord_rank.coordination import Span, coordinator_positions
+from coord_rank.ranking.settings import ClassifierSettings
+from repro.batching import map_batches
+from repro.model_file import State
+from repro.neural.layers import LSTM, Linear, embed
+from repro.neural.runtime import (
+    Expression, constant, dy, get_weights, graph, seed_dynet, set_weights, values,
+)  # fmt: skip
+from repro.neural.vocabulary import Vocabulary
+from repro.scores import Counts
+
+
+class Window(NamedTuple):
+    """The words that the biLSTM may see, the one it is centred on and, in training, the answer."""
+
+    words: Sequence[str]
+    centre: int
+    answer: bool = False
+
+
+def np_window(words: Sequence[str], coordinator: int, pair: tuple[Span, Span]) -> Window:
+    """w_i:m, from the start of the left conjunct to the end of the right one."""
+    (start, _), (_, end) = pair
+    return Window(words[start:end], coordinator - start)
+
+
+def coordinator_examples(sentences: Sequence[Annotated]) -> list[Window]:
+    return [
+        Window(s.words, position, any(c.coordinator == position for c in s.coordinations))
+        for s in sentences
+        for position in coordinator_positions(s.words)
+    ]
+
+
+def np_examples(sentences: Sequence[Annotated]) -> list[Window]:
+    return [
+        np_window(s.words, c.coordinator, c.inner)._replace(answer=c.type == "NP")
+        for s in sentences
+        for c in s.coordinations
+    ]
+
+
+class Classifier:
+    """σ(v · biLSTM(w, k) + b)."""
+
+    def __init__(self, settings: ClassifierSettings, words: Vocabulary) -> None:
+        self.words = words
+        seed_dynet(settings.seed)
+        self.model = model = dy.ParameterCollection()
+        self.table = model.add_lookup_parameters((len(words), settings.embedding_dim))
+        self.forward = LSTM(model, settings.embedding_dim, settings.lstm_dim)
+        self.backward = LSTM(model, settings.embedding_dim, settings.lstm_dim)
+        self.output = Linear(model, 2 * settings.lstm_dim, 1)
+
+    def _probability(self, batch: Sequence[Window]) -> Expression:
+        items, sequences = embed(self.table, [self.words.ids(window.words) for window in batch])
+        prefixes = [sequence[: w.centre + 1] for sequence, w in zip(sequences, batch)]
+        suffixes = [sequence[w.centre :][::-1] for sequence, w in zip(sequences, batch)]
+        state = [self.forward.final(items, prefixes), self.backward.final(items, suffixes)]
+        return dy.logistic(self.output(dy.concatenate(state)))
+
+    def loss(self, batch: Sequence[Window]) -> Expression:
+        answers = constant(np.array([[float(window.answer)] for window in batch]))
+        return dy.sum_batches(dy.binary_log_loss(self._probability(batch), answers))
+
+    def probabilities(self, windows: Sequence[Window]) -> list[float]:
+        def run(batch: list[Window]) -> list[float]:
+            with graph():
+                return values(self._probability(batch)).ravel().tolist()
+
+        return map_batches(run, windows, lambda window: len(window.words), 2000)
+
+    def counts(self, examples: Sequence[Window]) -> Counts:
+        predicted = {n for n, p in enumerate(self.probabilities(examples)) if p > 0.5}
+        return Counts.of(predicted, {n for n, window in enumerate(examples) if window.answer})
+
+    def state(self) -> State:
+        return {"words": self.words.items, "weights": get_weights(self.model)}
+
+    @classmethod
+    def restore(cls, settings: ClassifierSettings, state: State) -> "Classifier":
+        classifier = cls(settings, Vocabulary(state["words"]))
+        set_weights(classifier.model, state["weights"])
+        return classifier

@@ -60,21 +60,21 @@ class Classifier:
         self.backward = LSTM(model, settings.embedding_dim, settings.lstm_dim)
         self.output = Linear(model, 2 * settings.lstm_dim, 1)
 
-    def _probability(self, batch: Sequence[Window]) -> Expression:
+    def _logit(self, batch: Sequence[Window]) -> Expression:
         items, sequences = embed(self.table, [self.words.ids(window.words) for window in batch])
         prefixes = [sequence[: w.centre + 1] for sequence, w in zip(sequences, batch)]
         suffixes = [sequence[w.centre :][::-1] for sequence, w in zip(sequences, batch)]
         state = [self.forward.final(items, prefixes), self.backward.final(items, suffixes)]
-        return dy.logistic(self.output(dy.concatenate(state)))
+        return self.output(dy.concatenate(state))
 
     def loss(self, batch: Sequence[Window]) -> Expression:
-        answers = constant(np.array([[float(window.answer)] for window in batch]))
-        return dy.sum_batches(dy.binary_log_loss(self._probability(batch), answers))
+        signs = constant(np.array([[1.0 if window.answer else -1.0] for window in batch]))
+        return -dy.sum_batches(dy.log_sigmoid(dy.cmult(signs, self._logit(batch))))
 
     def probabilities(self, windows: Sequence[Window]) -> list[float]:
         def run(batch: list[Window]) -> list[float]:
             with graph():
-                return values(self._probability(batch)).ravel().tolist()
+                return values(dy.logistic(self._logit(batch))).ravel().tolist()
 
         return map_batches(run, windows, lambda window: len(window.words), 2000)
 

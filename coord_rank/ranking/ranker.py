@@ -110,7 +110,7 @@ class Ranker:
                 if not others.max() <= margin:
                     right.append(place.start + gold[n][position])
                     wrong.append(place.start + others.argmax())
-        return dy.sum_batches(1 - (gather(scores, right) - gather(scores, wrong))) if right else None
+        return dy.sum_batches(gather(scores, wrong) - gather(scores, right) + 1) if right else None
 
     def rank(self, sentences: Sequence[Parsed]) -> list[dict[int, np.ndarray]]:
         """The scores of each coordinator's candidates."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from repro.errors import InputError
-from repro.files import read_lines
+from repro.files import read_lines, replacing
 
 FORM, UPOS, XPOS, HEAD, DEPREL = 1, 3, 4, 6, 7
 BLANK = "_"
@@ -21,7 +21,7 @@ class ConllSentence:
     rows: list[list[str]]
     others: list[tuple[int, str]]
     source: str = ""
-    line: int = 1
+    line: int | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -49,6 +49,8 @@ class ConllSentence:
 
     def place(self, word: int = 0) -> str:
         """The file and line of a 0-based word."""
+        if self.line is None:
+            return self.source
         return f"{self.source}:{self.line + word + sum(n <= word for n, _ in self.others)}"
 
     def with_columns(self, columns: dict[int, Sequence[str]]) -> "ConllSentence":
@@ -122,3 +124,9 @@ def check_tree(sentence: ConllSentence) -> ConllSentence:
 def read_treebank(path: str | Path, encoding: str = "utf-8") -> list[ConllSentence]:
     """A file of gold trees."""
     return [check_tree(sentence) for sentence in read_conll(path, encoding) if sentence.rows]
+
+
+def write_conll(path: Path, sentences: Iterable[ConllSentence]) -> None:
+    """Atomically, so `path` may be the file that the sentences are being read from."""
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(map(str, sentences))

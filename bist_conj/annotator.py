@@ -1,0 +1,71 @@
+"""A network and its tagger, filling in the columns of CoNLL sentences."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from bist_conj import greedy
+from bist_conj.network import Network, Tagged
+from repro.batching import chunks
+from repro.corpora.conll import BLANK, DEPREL, HEAD, ConllSentence
+from repro.errors import InputError
+from repro.model_file import State
+from repro.text.tagger import Tagger
+from repro.text.tokens import plain
+
+log = logging.getLogger(__name__)
+
+
+def tagged(sentence: ConllSentence, tag_column: int) -> Tagged:
+    return Tagged([plain(word) for word in sentence.words], sentence.column(tag_column))
+
+
+@dataclass(frozen=True)
+class Annotator:
+    network: Network
+    tagger: Tagger | None
+    tag_column: int
+    split_hyphens: bool
+
+    def _with_tags(self, sentence: ConllSentence) -> ConllSentence:
+        words, given = tagged(sentence, self.tag_column)
+        if BLANK not in given:
+            return sentence
+        if self.tagger is None:
+            raise InputError(f"{sentence.place()}: needs tags, since this model has no tagger")
+        tags = [new if old == BLANK else old for old, new in zip(given, self.tagger.tag(words))]
+        return sentence.with_columns({self.tag_column: tags})
+
+    def _flat(self, sentence: ConllSentence) -> greedy.Arcs:
+        log.warning(
+            "warning: %s: %d tokens, over the limit of %d; writing a flat tree",
+            sentence.place(), len(sentence), greedy.MAX_TOKENS,
+        )  # fmt: skip
+        rest = len(sentence) - 1
+        return greedy.Arcs([0] + [1] * rest, self.network.inventory.root_labels[:1] + ["dep"] * rest)
+
+    def annotate(self, sentences: Iterable[ConllSentence]) -> Iterator[ConllSentence]:
+        """Lazily. Heads and labels are replaced, and tags are filled in where they are `_`."""
+        for chunk in chunks(sentences, 500):
+            short = [n for n, s in enumerate(chunk) if 0 < len(s) <= greedy.MAX_TOKENS]
+            for n in short:
+                chunk[n] = self._with_tags(chunk[n])
+            inputs = [tagged(chunk[n], self.tag_column) for n in short]
+            parsed = dict(zip(short, greedy.parse(self.network, inputs)))
+            for n, sentence in enumerate(chunk):
+                if sentence.rows:
+                    heads, labels = parsed.get(n) or self._flat(sentence)
+                    sentence = sentence.with_columns({HEAD: list(map(str, heads)), DEPREL: labels})
+                yield sentence
+
+    def state(self) -> State:
+        return self.network.state() | {
+            "tagger": self.tagger and self.tagger.state,
+            "tag_column": self.tag_column,
+            "split_hyphens": self.split_hyphens,
+        }
+
+    @classmethod
+    def restore(cls, state: State) -> "Annotator":
+        tagger = Tagger(state["tagger"]) if state["tagger"] else None
+        return cls(Network.restore(state), tagger, state["tag_column"], state["split_hyphens"])

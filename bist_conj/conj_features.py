@@ -1,0 +1,53 @@
+"""The conjunction features of §3, for a head word and a modifier word.
+
+To add one, write a function of two Words and list it in DISCRETE. SYM, which passes a gradient,
+is in `conj_scorer`.
+"""
+
+from collections.abc import Callable, Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+from bist_conj.lexicon import Lexicon
+
+
+class Word(NamedTuple):
+    form: str
+    tag: str
+    lemma: str
+    sentiment: int
+
+
+def describe(words: Sequence[str], tags: Sequence[str], lexicon: Lexicon) -> list[Word]:
+    return [Word(w, t, lexicon.lemma(w, t), lexicon.sentiment(w)) for w, t in zip(words, tags)]
+
+
+def cap(head: Word, modifier: Word) -> float:
+    """CAP: both words start with a capital letter."""
+    return head.form[0].isupper() and modifier.form[0].isupper()
+
+
+def suf(head: Word, modifier: Word) -> float:
+    """SUF: the length of the longest common suffix."""
+    return len(commonprefix([head.form[::-1].lower(), modifier.form[::-1].lower()]))
+
+
+def lem(head: Word, modifier: Word) -> float:
+    """LEM: the lemmas are identical."""
+    return head.lemma == modifier.lemma
+
+
+def sent_h(head: Word, modifier: Word) -> float:
+    """SENT-H: the head is positive (1), negative (-1) or neutral (0)."""
+    return head.sentiment
+
+
+def sent_m(head: Word, modifier: Word) -> float:
+    """SENT-M: the same for the modifier."""
+    return modifier.sentiment
+
+
+DISCRETE: dict[str, Callable[[Word, Word], float]] = {
+    "cap": cap, "suf": suf, "lem": lem, "sent-h": sent_h, "sent-m": sent_m,
+}  # fmt: skip
+FEATURE_NAMES = (*DISCRETE, "sym")

@@ -1,0 +1,174 @@
+"""The BIST arc-hybrid parser with S_conj. It takes BIST's own flags.
+
+With no corpus named, --train uses the built-in sample. Run it again to resume.
+"""
+
+import argparse
+import logging
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import tee
+from pathlib import Path
+
+from tqdm import tqdm
+
+from bist_conj.data import Treebank, output_suffix
+from bist_conj.metrics import MEASURES, sentence_counts, summary
+from bist_conj.model import DEFAULT_MODEL, INPUT_FORMS, load
+from bist_conj.settings import Settings
+from repro import InputError, command
+from repro.corpora.conll import ConllSentence, check_tree, write_conll
+from repro.corpora.named import DEPENDENCY_CORPORA
+from repro.files import STDIN, read_lines
+from repro.scores import Counts
+from repro.settings import add_flags, from_flags
+from repro.text.sentences import text_lines
+
+__all__: list[str] = []
+log = logging.getLogger(__name__)
+
+_IGNORED = {
+    "params": "a model file holds its own settings",
+    "rembedding": "labels have no embeddings",
+    "lr": "Adam's rate is --learning-rate",
+}
+
+
+def _megabytes(text: str) -> str:
+    if not re.fullmatch(r"[1-9]\d*(,[1-9]\d*){0,3}", text) or text.count(",") == 1:
+        raise argparse.ArgumentTypeError(f"expected megabytes, not {text}")
+    sizes = text.split(",")
+    return str(max(4, int(text))) if len(sizes) == 1 else ",".join((sizes + ["16"])[:4])
+
+
+def _arguments() -> argparse.Namespace:
+    example = '--predict --text "We sell tea and rice."'
+    parser = command.argument_parser("bist_conj.parser", __doc__, example)
+    add = parser.add_argument
+    add("--train", nargs="?", const="", metavar="FILE", help="train, on this CoNLL file or --corpus")
+    add("--predict", action="store_true", help="parse --test, --text or standard input")
+    add("--corpus", type=str.lower, choices=DEPENDENCY_CORPORA)
+    add("--dev", metavar="FILE", help="gold trees that choose the best epoch")
+    add("--test", metavar="FILE", help="the file to parse, after training or with --predict")
+    add("--score-test", action="store_true", help="score the corpus's test split after training")
+    add("--text", help="raw text to parse")
+    add("--input", type=str.lower, choices=INPUT_FORMS, help="[text for --text, or else conll]")
+    add("--outdir", type=Path, metavar="DIR", help="[runs/bist_conj-CORPUS, or standard output]")
+    add("--model", help=f"the model to use [{DEFAULT_MODEL}], or epoch files' prefix [barchybrid.model]")
+    add("--extrn", metavar="FILE", help="word2vec or GloVe vectors, or NLTK's word2vec_sample")
+    add("--overwrite", action="store_true", help="replace another run in OUTDIR")
+    add("--disableoracle", action="store_true", help="the same as --no-explore")
+    add("--disableblstm", action="store_true", help="the same as --lstmlayers 0")
+    add("--bibi-lstm", action="store_true", help="stack the BiLSTMs, as is the default")
+    add("--dynet-mem", type=_megabytes, metavar="MB", help="DyNet's first allocation; it grows")
+    for name, reason in _IGNORED.items():
+        add(f"--{name}", metavar="X", help=f"ignored: {reason}")
+    add_flags(parser, Settings())
+    arguments = parser.parse_args()
+    if arguments.corpus and (arguments.train or arguments.dev or arguments.predict):
+        parser.error("--corpus is for training, in place of the files of --train and --dev")
+    if arguments.text is not None and (arguments.test or not arguments.predict):
+        parser.error("--text goes with --predict, in place of --test")
+    if not arguments.predict and not arguments.train and (arguments.dev or arguments.test) and not arguments.corpus:
+        parser.error("name a training file with --train, or pass --predict")
+    return arguments
+
+
+def _settings(arguments: argparse.Namespace) -> Settings:
+    defaults = Settings()
+    if arguments.use_head or arguments.use_descendants or arguments.use_children:
+        defaults = replace(defaults, use_head=False, use_descendants=False)
+    settings = from_flags(arguments, defaults)
+    if not (settings.use_head or settings.use_descendants or settings.use_children):
+        raise InputError("the parser needs one of --usehead, --userl and --userlmost")
+    return replace(
+        settings,
+        explore=settings.explore and not arguments.disableoracle,
+        lstm_layers=0 if arguments.disableblstm else settings.lstm_layers,
+    )
+
+
+def _train(arguments: argparse.Namespace) -> None:
+    from bist_conj.training import Run, train  # starts DyNet, so it follows --dynet-mem
+
+    corpus = None if arguments.train else arguments.corpus or "sample"
+
+    def treebank(split: str) -> Treebank | None:
+        if path := getattr(arguments, split):
+            return Treebank.of_files(path, [Path(path)], arguments.encoding)
+        wanted = corpus and (split != "test" or arguments.score_test)
+        return Treebank.of_corpus(str(corpus), split) if wanted else None
+
+    training = treebank("train")
+    assert training is not None
+    outdir = arguments.outdir or Path("runs", f"bist_conj-{corpus or Path(arguments.train).stem}")
+    if arguments.test:
+        open(arguments.test, "rb").close()  # a wrong name should not come to light after training
+    run = Run(
+        outdir, _settings(arguments), training, treebank("dev"),
+        None if arguments.test else treebank("test"), arguments.extrn,
+        Path(arguments.model or "barchybrid.model").name,
+    )  # fmt: skip
+    for name, scores in train(run, arguments.overwrite)["splits"].items():
+        print(f"{name}: {summary(scores['systems']['parser'])}")
+    if arguments.test:
+        arguments.model = arguments.outdir = outdir
+        _predict(arguments)
+    print(f'To use the model: python -m bist_conj.parser --predict --model {outdir} --text "..."')
+    if corpus == "sample":
+        print("The sample only shows the mechanics. For a real corpus:")
+        print("  python -m bist_conj.parser --train --corpus ewt --outdir runs/ewt")
+
+
+def _scored(
+    given: Iterable[ConllSentence], parsed: Iterable[ConllSentence]
+) -> Iterator[ConllSentence]:
+    """Passes the parses on, and at the end reports their scores if all the input had gold trees."""
+    totals: dict[str, list[Counts]] | None = {name: [] for name in MEASURES}
+    for ours, gold in zip(parsed, given):
+        yield ours
+        if totals:
+            try:
+                counts = sentence_counts(ours, check_tree(gold))
+                totals = {name: [Counts.total([*totals[name], counts[name]])] for name in totals}
+            except InputError:
+                totals = None
+    if totals and totals["las"]:
+        log.info("%s", summary(totals))
+
+
+def _predict(arguments: argparse.Namespace) -> None:
+    model = load(arguments.model or DEFAULT_MODEL)
+    source = arguments.test or STDIN
+    if arguments.text is None:
+        form = arguments.input or "conll"
+        sentences = model._read(read_lines(source, arguments.encoding), source, form)
+    else:
+        form = arguments.input or "text"
+        sentences = model._read(text_lines(arguments.text), "text", form)
+    given, pending = tee(sentences)
+    parsed = _scored(given, model._stream(pending))
+    quiet = True if sys.stdout.isatty() and not arguments.outdir else None
+    progress = tqdm(parsed, unit=" sentences", leave=False, delay=2, disable=quiet)
+    if arguments.outdir:
+        suffix = output_suffix(source) if form == "conll" else ".conllu"
+        write_conll(arguments.outdir / f"test_pred{suffix}", progress)
+    else:
+        sys.stdout.writelines(map(str, progress))
+
+
+def main() -> None:
+    arguments = _arguments()
+    for name, reason in _IGNORED.items():
+        if getattr(arguments, name) is not None:
+            log.info("Notice: --%s is ignored: %s", name, reason)
+    if arguments.dynet_mem:
+        os.environ["DYNET_MEM"] = arguments.dynet_mem
+    (_predict if arguments.predict else _train)(arguments)
+
+
+if __name__ == "__main__":
+    command.run(main)

@@ -1,0 +1,167 @@
+"""One training run, from a treebank to a stored and scored model."""
+
+import logging
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bist_conj import greedy, lexicon
+from bist_conj.annotator import Annotator, tagged
+from bist_conj.data import Treebank
+from bist_conj.metrics import corpus_counts, label_counts
+from bist_conj.model import KIND, MODEL_FILE, RESULTS_FILE
+from bist_conj.network import Inventory, Network, count_words
+from bist_conj.oracle import Oracle
+from bist_conj.settings import Settings
+from bist_conj.transitions import from_conll_heads, is_derivable
+from repro import model_file
+from repro.corpora.conll import BLANK, UPOS, XPOS, ConllSentence, write_conll
+from repro.errors import InputError
+from repro.neural.runtime import dy
+from repro.neural.training import Task, fit
+from repro.neural.vectors import read_vectors, vectors_checksum
+from repro.run_folder import claim, library_versions, write_json
+from repro.scores import Counts
+from repro.text.tagger import Tagger
+from repro.text.tokens import splits_hyphens
+
+log = logging.getLogger(__name__)
+_CHECKPOINT, _TAGGER = "training.checkpoint", "tagger.stage"
+
+
+@dataclass(frozen=True)
+class Run:
+    """With no `epoch_prefix` only the best epoch is written, and with no `tagger` none is trained."""
+
+    outdir: Path
+    settings: Settings
+    train: Treebank
+    dev: Treebank | None = None
+    test: Treebank | None = None
+    vectors: str | None = None
+    epoch_prefix: str | None = "barchybrid.model"
+    tagger: bool = True
+
+
+def _usable(treebank: Treebank) -> list[ConllSentence]:
+    kept = [
+        sentence
+        for sentence in treebank.sentences
+        if len(sentence) <= greedy.MAX_TOKENS and is_derivable(from_conll_heads(sentence.heads))
+    ]
+    why = f"non-projective, several roots or over {greedy.MAX_TOKENS} tokens"
+    if not kept:
+        raise InputError(f"{treebank.name}: no tree can be trained on: {why}")
+    if dropped := len(treebank.sentences) - len(kept):
+        log.info("Leaving out %d of %d training trees: %s", dropped, len(treebank.sentences), why)
+    return kept
+
+
+def _network(run: Run, sentences: list[ConllSentence], tag_column: int) -> Network:
+    inputs = [tagged(sentence, tag_column) for sentence in sentences]
+    arcs = {(head == 0, label) for s in sentences for head, label in zip(s.heads, s.labels)}
+    vectors = read_vectors(run.vectors, run.settings.extrn_limit) if run.vectors else None
+    inventory = Inventory(
+        word_counts=count_words(inputs),
+        tags=sorted({tag for sentence in inputs for tag in sentence.tags}),
+        root_labels=sorted(label for to_root, label in arcs if to_root),
+        other_labels=sorted(label for to_root, label in arcs if not to_root) or ["dep"],
+        pretrained=vectors.words if vectors else [],
+        pretrained_dim=vectors.matrix.shape[1] if vectors else 0,
+    )
+    network = Network(run.settings, inventory, lexicon.built_in())
+    if vectors:
+        table = network.pretrained_table
+        table.init_from_array(np.vstack([table.row_as_array(0), vectors.matrix, table.row_as_array(1)]))
+    if run.settings.sconj and network.conj is None:
+        log.info("Notice: %s has no conj label, so there is no S_conj to train", run.train.name)
+    return network
+
+
+def _tagger(run: Run, tag_column: int) -> Tagger:
+    path = run.outdir / _TAGGER
+    if not path.exists():
+        log.info("Building the tagger")
+        sentences = [list(zip(*tagged(sentence, tag_column))) for sentence in run.train.sentences]
+        model_file.write(path, "stage", Tagger.train(sentences, run.settings.seed).state)
+    return model_file.read(path, "stage", Tagger)
+
+
+def _claim(run: Run, overwrite: bool) -> dict[str, Any]:
+    """The number of epochs is not part of a run's identity, so a finished run can be extended."""
+    data = {
+        "train": run.train.checksum,
+        "dev": run.dev and run.dev.checksum,
+        "vectors": run.vectors and vectors_checksum(run.vectors),
+    }
+    about = {"system": "bist", "settings": asdict(run.settings), "data": data}
+    outputs = [MODEL_FILE, RESULTS_FILE, _CHECKPOINT, _TAGGER, "dev_epoch_[0-9]*.conll*"]
+    outputs += ["dev_pred.conll*", f"{Path(run.epoch_prefix or MODEL_FILE).name}[0-9]*"]
+    settings = {name: value for name, value in asdict(run.settings).items() if name != "epochs"}
+    claim(run.outdir, about | {"settings": settings}, outputs, overwrite)
+    return about | {"trained_on": run.train.name, "versions": library_versions()}
+
+
+def train(run: Run, overwrite: bool = False) -> dict[str, Any]:
+    """Writes the best epoch's model and its results. The model is scored as it was stored."""
+    started, settings, sentences = time.process_time(), run.settings, _usable(run.train)
+    has_fine_tags = any(tag != BLANK for sentence in sentences for tag in sentence.tags)
+    column = XPOS if has_fine_tags else UPOS
+    network = _network(run, sentences, column)
+    about = _claim(run, overwrite)
+    hyphens = splits_hyphens(sentence.words for sentence in sentences)
+    annotator = Annotator(network, _tagger(run, column) if run.tagger else None, column, hyphens)
+    label_ids = {label: number for number, label in enumerate(network.labels)}
+    examples = [
+        greedy.Example(
+            tagged(s, column), Oracle(from_conll_heads(s.heads)), [label_ids[x] for x in s.labels]
+        )
+        for s in sentences
+    ]
+
+    def save(name: str) -> None:
+        model_file.write(run.outdir / name, KIND, about | annotator.state(), half=True)
+
+    def score(epoch: int) -> float | None:
+        if run.epoch_prefix:
+            save(f"{run.epoch_prefix}{epoch}")
+        if run.dev is None:
+            return None
+        predicted = list(annotator.annotate(run.dev.sentences))
+        if run.epoch_prefix:
+            write_conll(run.outdir / f"dev_epoch_{epoch}{run.dev.suffix}", predicted)
+        return Counts.total(corpus_counts(predicted, run.dev.sentences)["las"]).recall
+
+    task = Task(
+        "parser", examples, lambda example: len(example.labels),
+        lambda batch, _, random: greedy.hinge_loss(network, batch, random), score,
+    )  # fmt: skip
+    history = fit(
+        task, network.model, dy.AdamTrainer(network.model, settings.learning_rate),
+        epochs=settings.epochs, batch_size=settings.batch_size, seed=settings.seed,
+        checkpoint=run.outdir / _CHECKPOINT,
+    )  # fmt: skip
+    save(MODEL_FILE)
+
+    stored = model_file.read(run.outdir / MODEL_FILE, KIND, Annotator.restore)
+    splits = {}
+    for name, treebank in (("dev", run.dev), ("test", run.test)):
+        if treebank:
+            predicted = list(stored.annotate(treebank.sentences))
+            write_conll(run.outdir / f"{name}_pred{treebank.suffix}", predicted)
+            splits[name] = {
+                "checksum": treebank.checksum,
+                "systems": {"parser": corpus_counts(predicted, treebank.sentences)},
+                "labels": label_counts(predicted, treebank.sentences),
+            }
+    results = about | {
+        "history": {"parser": history},
+        "training_words": sum(map(len, sentences)),
+        "cpu_seconds": round(time.process_time() - started),
+        "splits": splits,
+    }
+    write_json(run.outdir / RESULTS_FILE, results)
+    return results

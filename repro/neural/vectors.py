@@ -1,0 +1,72 @@
+"""Pretrained word vectors from word2vec (text or binary) and GloVe files."""
+
+import hashlib
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from repro.errors import InputError
+
+SAMPLE = "word2vec_sample"
+SAMPLE_DIM = 100
+
+
+@dataclass(frozen=True)
+class Vectors:
+    words: list[str]
+    matrix: np.ndarray
+
+    def reduced(self, dim: int) -> "Vectors":
+        """The first principal components, each signed so that its largest loading is positive."""
+        centred = self.matrix.astype(np.float64) - self.matrix.mean(axis=0)
+        axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :dim]
+        axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+        return Vectors(self.words, (centred @ axes).astype(np.float32))
+
+
+def vector_file(name_or_path: str) -> Path:
+    if name_or_path != SAMPLE:
+        return Path(name_or_path)
+    import nltk
+
+    try:
+        return Path(str(nltk.data.find(f"models/{SAMPLE}/pruned.word2vec.txt")))
+    except LookupError:
+        raise InputError(f"{SAMPLE}: not found; run python -m nltk.downloader {SAMPLE}") from None
+
+
+def vectors_checksum(name_or_path: str) -> str:
+    digest = hashlib.sha256()
+    with vector_file(name_or_path).open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()[:16]
+
+
+def read_vectors(name_or_path: str, limit: int) -> Vectors:
+    """The file's first `limit` words. `word2vec_sample` is NLTK's, reduced to 100 dimensions."""
+    from gensim import utils
+    from gensim.models import KeyedVectors
+
+    path = vector_file(name_or_path)
+    with utils.open(str(path), "rb") as file:
+        first, *second = (line.split() for line in islice(file, 2)) if path.stat().st_size else [[]]
+    has_header = len(first) == 2 and all(field.isdigit() for field in first)
+    binary = has_header and not _is_row(second[0] if second else [], int(first[1]))
+    try:
+        keyed = KeyedVectors.load_word2vec_format(
+            str(path), binary=binary, no_header=not has_header, limit=limit, unicode_errors="replace"
+        )
+        if not (keyed.vectors.size and np.isfinite(keyed.vectors).all()):
+            raise ValueError("no vectors, or values that are not finite")
+    except (ValueError, EOFError, TypeError) as error:
+        raise InputError(f"{path}: not a word2vec or GloVe file ({str(error)[:80]})") from None
+    words = [word for word in keyed.index_to_key if word is not None]  # None stands for a repeat
+    vectors = Vectors(words, keyed.vectors[: len(words)])
+    return vectors.reduced(SAMPLE_DIM) if name_or_path == SAMPLE else vectors
+
+
+def _is_row(fields: list[bytes], dim: int) -> bool:
+    return len(fields) == dim + 1 and not b"".join(fields[1:]).strip(b"0123456789.eE+-")

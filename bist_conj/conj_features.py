@@ -5,7 +5,6 @@ is in `conj_scorer`.
 """
 
 from collections.abc import Callable, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from bist_conj.lexicon import Lexicon
@@ -29,7 +28,12 @@ def cap(head: Word, modifier: Word) -> float:
 
 def suf(head: Word, modifier: Word) -> float:
     """SUF: the length of the longest common suffix."""
-    return len(commonprefix([head.form[::-1].lower(), modifier.form[::-1].lower()]))
+    length = 0
+    for ours, theirs in zip(head.form.lower()[::-1], modifier.form.lower()[::-1]):
+        if ours != theirs:
+            break
+        length += 1
+    return length
 
 
 def lem(head: Word, modifier: Word) -> float:

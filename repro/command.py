@@ -2,6 +2,7 @@
 
 import argparse
 import codecs
+import gc
 import io
 import logging
 import os
@@ -46,6 +47,7 @@ def run(main: Callable[[], None]) -> None:
     logging.basicConfig(format="%(message)s")
     for package in ("repro", "coord_rank", "bist_conj", "eval", "__main__"):
         logging.getLogger(package).setLevel(logging.INFO)
+    gc.set_threshold(50_000)  # a treebank is millions of small objects, none of them garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

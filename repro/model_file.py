@@ -4,6 +4,7 @@ A state is a JSON value whose leaves may also be arrays. In `model.json` each ar
 replaced by `{"$array": name of its .npy member}`.
 """
 
+import io
 import json
 import zipfile
 import zlib
@@ -48,8 +49,9 @@ def write(path: Path, kind: str, state: State, *, half: bool = False) -> None:
 
 def read(path: Path, kind: str, build: Callable[[State], T]) -> T:
     """`build(state)`. A state that `build` cannot use is reported as damage too."""
+    content = io.BytesIO(path.read_bytes())
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(content) as archive:
 
             def fetch(value: State) -> Any:
                 if value.keys() != {"$array"}:

@@ -1,6 +1,6 @@
 """Candidates from the chart (§5), and their parser features (§4.3)."""
 
-import math
+import heapq
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
@@ -117,17 +117,14 @@ class _Spans:
     def lists(self, lefts: list[Span], coordinators: Sequence[int]) -> Iterator[tuple[Span, ...]]:
         """For each span that can open a list ending in one of `lefts`, its likeliest such list."""
         best: dict[Span, tuple[Span, ...]] = {}
-        frontier: list[tuple[Span, ...]] = [(left,) for left in lefts]
-        for _ in range(MAX_SPANS - 1):
-            frontier.sort(key=lambda spans: -math.prod(map(self.posterior.__getitem__, spans)))
-            fresh = [spans for spans in frontier if best.setdefault(spans[0], spans) is spans]
-            frontier = [
-                (span, *spans)
-                for spans in fresh
-                if (gap := spans[0][0] - 1) > 0
-                if self.words[gap] in _SEPARATORS or gap in coordinators
-                for span in self.before(gap)
-            ]
+        queue: list[tuple[float, tuple[Span, ...]]] = sorted((-self.posterior[s], (s,)) for s in lefts)
+        while queue:
+            cost, spans = heapq.heappop(queue)
+            gap = spans[0][0] - 1
+            fresh = best.setdefault(spans[0], spans) is spans and len(spans) < MAX_SPANS - 1
+            if fresh and gap > 0 and (self.words[gap] in _SEPARATORS or gap in coordinators):
+                for span in self.before(gap):
+                    heapq.heappush(queue, (cost * self.posterior[span], (span, *spans)))
         return iter(best.values())
 
 

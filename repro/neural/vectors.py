@@ -1,9 +1,11 @@
 """Pretrained word vectors from word2vec (text or binary) and GloVe files."""
 
 import hashlib
+from codecs import BOM_UTF8
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -51,17 +53,24 @@ def read_vectors(name_or_path: str, limit: int) -> Vectors:
     from gensim.models import KeyedVectors
 
     path = vector_file(name_or_path)
-    with utils.open(str(path), "rb") as file:
-        first, *second = (line.split() for line in islice(file, 2)) if path.stat().st_size else [[]]
-    has_header = len(first) == 2 and all(field.isdigit() for field in first)
-    binary = has_header and not _is_row(second[0] if second else [], int(first[1]))
     try:
-        keyed = KeyedVectors.load_word2vec_format(
-            str(path), binary=binary, no_header=not has_header, limit=limit, unicode_errors="replace"
-        )
+        with utils.open(str(path), "rb") as file, TemporaryDirectory() as scratch:
+            lines = (line.removeprefix(BOM_UTF8) for line in file if line.strip())
+            first, *rows = islice(lines, 2)
+            has_header = len(first.split()) == 2 and all(map(bytes.isdigit, first.split()))
+            binary = has_header and not _is_row(rows[0].split(), int(first.split()[1]))
+            source = path if binary else Path(scratch, "vectors")
+            if not binary:  # gensim stops at a byte-order mark, a blank line or a tab
+                kept = islice(chain([first], rows, lines), limit + has_header)
+                with source.open("wb") as tidy:
+                    tidy.writelines(b" ".join(line.split()) + b"\n" for line in kept)
+            keyed = KeyedVectors.load_word2vec_format(
+                str(source), binary=binary, no_header=not has_header, limit=limit,
+                unicode_errors="replace",
+            )  # fmt: skip
         if not (keyed.vectors.size and np.isfinite(keyed.vectors).all()):
             raise ValueError("no vectors, or values that are not finite")
-    except (ValueError, EOFError, TypeError) as error:
+    except (ValueError, EOFError, IndexError) as error:
         raise InputError(f"{path}: not a word2vec or GloVe file ({str(error)[:80]})") from None
     words = [word for word in keyed.index_to_key if word is not None]  # None stands for a repeat
     vectors = Vectors(words, keyed.vectors[: len(words)])

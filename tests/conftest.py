@@ -1,0 +1,58 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from repro.corpora.download import data_folder
+from repro.corpora.penn import parse_trees
+
+REPOSITORY = Path(__file__).parent.parent
+SAMPLE = REPOSITORY / "repro" / "corpora" / "sample"
+QUICK_RANKER = ["--grammar-cycles", 1, "--classifier-epochs", 2, "--ranker-epochs", 2]
+QUICK_PARSER = ["--epochs", 2, "--lstmdims", 16, "--hidden", 16, "--wembedding", 16]
+
+
+def tree(text):
+    (only,) = parse_trees([text], "test")
+    return only
+
+
+def python(module, *arguments, stdin=None, cwd=None, env=None, status=0):
+    """Runs one of the commands and checks how it ended."""
+    done = subprocess.run(
+        [sys.executable, "-m", module, *map(str, arguments)],
+        input=stdin or "", capture_output=True, encoding="utf-8", cwd=cwd,
+        env=os.environ | (env or {}),
+    )  # fmt: skip
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def refusal(module, *arguments, status=1, **options):
+    """The one line with which a command refuses its input."""
+    (line,) = python(module, *arguments, status=status, **options).stderr.splitlines()
+    return line
+
+
+def needs(corpus):
+    return pytest.mark.skipif(
+        not (data_folder() / corpus).is_dir(),
+        reason=f"the {corpus} corpus is not in the data folder; set COORD_DATA",
+    )
+
+
+@pytest.fixture(scope="session")
+def ranker_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ranker")
+    done = python("coord_rank.train", "--outdir", folder, *QUICK_RANKER)
+    return folder, done
+
+
+@pytest.fixture(scope="session")
+def parser_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("parser")
+    done = python("bist_conj.parser", "--train", "--outdir", folder, *QUICK_PARSER)
+    return folder, done

@@ -32,6 +32,6 @@ class Settings:
     conj_hidden_dim: int = setting(100, "size of S_conj's hidden layer", least=1)
     extrn_limit: int = setting(100_000, "words read from the top of the vector file", least=1)
     epochs: int = setting(10, "passes over the training set", least=1)
-    batch_size: int = setting(16, "sentences per update", least=1)
-    learning_rate: float = setting(0.001, "of Adam")
+    batch_size: int = setting(32, "sentences per update", least=1)
+    learning_rate: float = setting(0.002, "of Adam")
     seed: int = setting(1, "seed of the run", flag="--dynet-seed")

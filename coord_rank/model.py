@@ -41,6 +41,10 @@ def _finder(state: State, path: Path) -> Finder:
         from coord_rank.ranking.pipeline import Pipeline
 
         return Pipeline(state)
+    if state["system"] == "spans":
+        from coord_rank.spans.finder import SpanFinder
+
+        return SpanFinder.restore(state)
     raise InputError(f"{path}: holds a system that this release lacks; upgrade the package")
 
 

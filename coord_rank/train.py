@@ -1,4 +1,4 @@
-"""Trains the system of Ficler & Goldberg 2016: grammar, tagger, classifiers and ranker.
+"""Trains the system of Ficler & Goldberg 2016 or, with --spans, our span model.
 
 With no corpus named it trains on the built-in sample. Run it again to resume.
 """
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from coord_rank.ranking.settings import Settings
+from coord_rank.spans.settings import ENGLISH, SpanSettings
 from repro import command
 from repro.corpora.named import TREE_CORPORA
 from repro.scores import Counts, percent
@@ -17,9 +18,24 @@ from repro.settings import add_flags, from_flags
 __all__: list[str] = []
 
 
+def _corpora(text: str) -> list[str]:
+    names = text.lower().replace("english", ",".join(ENGLISH)).replace(",", " ").split()
+    if not names or set(names) - {*TREE_CORPORA, "ewt"}:
+        raise argparse.ArgumentTypeError(f"choose from {', '.join(TREE_CORPORA)}, ewt, english")
+    return list(dict.fromkeys(names))
+
+
 def _arguments() -> argparse.Namespace:
     parser = command.argument_parser("coord_rank.train", __doc__, "--corpus genia --outdir runs/genia")
-    parser.add_argument("--corpus", type=str.lower, choices=TREE_CORPORA)
+    parser.add_argument(
+        "--corpus", type=_corpora, metavar="NAME",
+        help=f"{', '.join(TREE_CORPORA)}; with --spans also ewt, several with commas, or english "
+        f"for {','.join(ENGLISH)}",
+    )  # fmt: skip
+    parser.add_argument("--spans", action="store_true", help="train the span model")
+    parser.add_argument(
+        "--vectors", metavar="FILE", help="for --spans: word2vec or GloVe, or NLTK's word2vec_sample"
+    )
     for split in ("train", "dev", "test"):
         parser.add_argument(f"--{split}", type=Path, metavar="FILE", help="Penn brackets or Genia XML")
     parser.add_argument("--score-test", action="store_true", help="score the corpus's test split too")
@@ -29,12 +45,18 @@ def _arguments() -> argparse.Namespace:
     )
     parser.add_argument("--overwrite", action="store_true", help="replace another run in OUTDIR")
     add_flags(parser, Settings())
+    add_flags(parser, SpanSettings(), "spans_")
     arguments = parser.parse_args()
     if arguments.train or arguments.dev or arguments.test:
         if arguments.corpus or not (arguments.train and arguments.dev):
             parser.error("give either --corpus, or both --train and --dev")
     else:
-        arguments.corpus = arguments.corpus or "sample"
+        arguments.corpus = arguments.corpus or ["sample"]
+    if not arguments.spans:
+        corpora = arguments.corpus or []
+        given = from_flags(arguments, SpanSettings(), "spans_") != SpanSettings()
+        if len(corpora) > 1 or "ewt" in corpora or arguments.vectors or given:
+            parser.error("ewt, several corpora, --vectors and the --spans-* settings need --spans")
     return arguments
 
 
@@ -56,23 +78,39 @@ def _table(name: str, scores: dict[str, Any]) -> Iterator[str]:
         yield f"  classifier F1: coordinator {f1['coordinator']:.2f}, NP {f1['np']:.2f}"
 
 
+def _train(arguments: argparse.Namespace, outdir: Path) -> dict[str, Any]:
+    from coord_rank.data import Split, Splits  # after the flags, so that --help is quick
+
+    def data() -> Splits:
+        if arguments.corpus:
+            return Splits.of_corpus(arguments.corpus[0], arguments.score_test)
+        files = (arguments.train, arguments.dev, arguments.test)
+        return Splits(*(Split.of_file(path, arguments.encoding) for path in files if path))
+
+    if not arguments.spans:
+        from coord_rank.ranking.training import train
+
+        stages = arguments.stages or outdir / "stages"
+        return train(data(), from_flags(arguments, Settings()), outdir, stages, arguments.overwrite)
+
+    from coord_rank.spans import training
+
+    corpora = {n: training.corpus_parts(n, arguments.score_test) for n in arguments.corpus or []}
+    corpora = corpora or {arguments.train.name: training.file_parts(data())}
+    defaults = SpanSettings(seed=from_flags(arguments, Settings()).ranker.seed)
+    settings = from_flags(arguments, defaults, "spans_")
+    return training.train(corpora, settings, outdir, arguments.vectors, arguments.overwrite)
+
+
 def main() -> None:
     arguments = _arguments()
-    from coord_rank.data import Split, Splits  # after the flags, so that --help is quick
-    from coord_rank.ranking.training import train
-
-    if arguments.corpus:
-        data = Splits.of_corpus(arguments.corpus, arguments.score_test)
-    else:
-        files = (arguments.train, arguments.dev, arguments.test)
-        data = Splits(*(Split.of_file(path, arguments.encoding) for path in files if path))
-    outdir = arguments.outdir or Path("runs", f"coord_rank-{arguments.corpus or arguments.train.stem}")
-    settings = from_flags(arguments, Settings())
-    results = train(data, settings, outdir, arguments.stages or outdir / "stages", arguments.overwrite)
+    source = "-".join(arguments.corpus) if arguments.corpus else arguments.train.stem
+    outdir = arguments.outdir or Path("runs", f"{'spans' if arguments.spans else 'coord_rank'}-{source}")
+    results = _train(arguments, outdir)
     for name, scores in results["splits"].items():
         print("\n".join(_table(name, scores)))
     print(f'\nTo use the model: python -m coord_rank --model {outdir} --text "..."')
-    if arguments.corpus == "sample":
+    if arguments.corpus == ["sample"]:
         print("The sample only shows the mechanics. For a real corpus:")
         print("  python -m coord_rank.train --corpus genia --outdir runs/genia")
 

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from conftest import tree
 
-from coord_rank.coordination import Coordination
+from coord_rank.coordination import Coordination, join_chains
 from coord_rank.data import Splits
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.ranking.baseline import OneBest
 from coord_rank.ranking.candidates import Candidate, Extractor, Parsed, parser_features
-from coord_rank.ranking.pipeline import join_chains
 from coord_rank.ranking.ranker import Ranker
 from coord_rank.ranking.replacement import connection_points
 from coord_rank.ranking.settings import COMPONENTS, CandidateSettings, RankerSettings, Settings

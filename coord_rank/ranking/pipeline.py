@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from coord_rank.coordination import Coordination, coordinator_positions
+from coord_rank.coordination import Coordination, coordinator_positions, join_chains
 from coord_rank.pcfg.grammar import Grammar
 from coord_rank.pcfg.parser import MAX_TOKENS, Parser
 from coord_rank.ranking.candidates import Extractor, Parsed
@@ -15,23 +15,6 @@ from coord_rank.ranking.settings import Settings
 from repro.model_file import State
 from repro.settings import restore
 from repro.text.tagger import Tagger
-
-
-def join_chains(found: Sequence[Coordination]) -> list[Coordination]:
-    """In `A and B and C` the coordinators share a conjunct, so each gets all three."""
-    chains: list[list[Coordination]] = []
-    for coordination in found:
-        for chain in chains:
-            if chain[-1].conjuncts[-1] == coordination.inner[0]:
-                chain.append(coordination)
-                break
-        else:
-            chains.append([coordination])
-    joined = []
-    for chain in chains:
-        conjuncts = (*chain[0].conjuncts, *(link.conjuncts[-1] for link in chain[1:]))
-        joined += [replace(link, conjuncts=conjuncts) for link in chain]
-    return sorted(joined, key=lambda coordination: coordination.coordinator)
 
 
 @dataclass(frozen=True)

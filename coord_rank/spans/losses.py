@@ -1,0 +1,131 @@
+"""The span model's training signals: conjuncts, and as auxiliaries, tags and other brackets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from coord_rank.spans.encoder import Encoded
+from coord_rank.spans.finder import TYPES, SpanFinder, places_of
+from coord_rank.spans.scorer import MAX_CONJUNCT
+from coord_rank.spans.sites import MAX_GAP, Example, answers, sites
+from repro.neural.layers import Linear
+from repro.neural.runtime import Expression, dy, gather
+from repro.neural.vocabulary import Vocabulary
+
+_POINTER_DIM = 64
+_TYPE_OF = {"SQ": "S", "SINV": "S", "SBARQ": "S", "WHNP": "NP", "WHADVP": "ADVP"}
+
+
+def _cross_entropy(scores: Expression, answers: Sequence[int] | np.ndarray) -> Expression:
+    return dy.sum_batches(dy.pickneglogsoftmax_batch(scores, np.asarray(answers).tolist()))
+
+
+def is_learnable(example: Example) -> bool:
+    """Whether it has a site, and the model could give each of its gold answers."""
+    found = {site.position: site for site in sites(example.words)}
+    if not found or len(example.words) > SpanFinder.max_tokens:
+        return False
+    if not all(c.conjuncts[0][1] <= c.coordinator < c.conjuncts[-1][0] for c in example.coordinations):
+        return False
+    return all(
+        k in found
+        and 0 <= k - left[1] <= MAX_GAP and 0 <= right[0] - k - 1 <= MAX_GAP
+        and 0 < found[k].left_end - left[0] <= MAX_CONJUNCT
+        and 0 < right[1] - found[k].right_start <= MAX_CONJUNCT
+        for k, (left, right, _) in answers(example).items()
+    )  # fmt: skip
+
+
+def _as_typed_in_haste(example: Example) -> Example:
+    """In lower case, and without its full stop."""
+    size = len(example.words)
+    if example.words[-1] == "." and all(c.whole[1] < size for c in example.coordinations):
+        size -= 1
+    brackets = {(s, min(e, size)): kind for (s, e), kind in example.brackets.items() if s < size}
+    words = [word.lower() for word in example.words[:size]]
+    changed = replace(example, words=words, tags=example.tags[:size], brackets=brackets)
+    return changed if is_learnable(changed) else example
+
+
+class Losses:
+    def __init__(self, finder: SpanFinder, examples: Sequence[Example]) -> None:
+        self.finder, model, dim = finder, finder.model, finder.encoder.dim
+        self.tags = Vocabulary.count(example.tags for example in examples)
+        self.kinds = Vocabulary.count(example.brackets.values() for example in examples)
+        self.tagger = Linear(model, dim, len(self.tags))
+        self.pointers = [[Linear(model, dim, _POINTER_DIM) for _ in range(2)] for _ in range(2)]
+        self.labellers = [Linear(model, dim, len(self.kinds)) for _ in range(2)]
+
+    def __call__(self, batch: Sequence[Example], random: np.random.Generator) -> Expression:
+        settings = self.finder.settings
+        batch = [_as_typed_in_haste(e) if random.random() < settings.recasing else e for e in batch]
+        encoded = self.finder.encoder([example.words for example in batch], random)
+        loss = self._conjuncts(batch, encoded)
+        if settings.auxiliary:
+            extra = [self._tags(batch, encoded), *self._brackets(batch, encoded)]
+            loss += dy.esum(extra) * settings.auxiliary
+        return loss
+
+    def _conjuncts(self, batch: Sequence[Example], encoded: Encoded) -> Expression:
+        found = [(n, site) for n, example in enumerate(batch) for site in sites(example.words)]
+        expected = [answers(example) for example in batch]
+        known = [
+            (row, n, site.position, expected[n][site.position])
+            for row, (n, site) in enumerate(found)
+            if site.position in expected[n]
+        ]
+        places = places_of(encoded, found)
+        starts, ends = np.full((2, len(found)), -1)
+        for row, n, _, answer in known:
+            starts[row], ends[row] = encoded.firsts[n] + (answer.left[0], answer.right[1])
+        scores = self.finder.scorer(encoded, places, (starts, ends))
+        # The gold fences were put first in their beams, so the gold pair comes right after NONE.
+        losses = [_cross_entropy(scores.pairs, (starts >= 0).astype(int))]
+        if not known:
+            return losses[0]
+        rows = np.flatnonzero(starts >= 0)
+        gaps, width = gather(scores.gaps, rows), MAX_GAP + 1
+        types = self.finder.type_scores(encoded, [(n, k, *a.left, *a.right) for _, n, k, a in known])
+        kinds = [_TYPE_OF.get(answer.type, answer.type) for *_, answer in known]
+        losses += [
+            _cross_entropy(gather(scores.starts.scores, rows), (places.left_end - starts - 1)[rows]) / 2,
+            _cross_entropy(gather(scores.ends.scores, rows), (ends - places.right_start - 1)[rows]) / 2,
+            _cross_entropy(dy.pick_range(gaps, 0, width), [k - a.left[1] for *_, k, a in known]),
+            _cross_entropy(dy.pick_range(gaps, width, 2 * width), [a.right[0] - k - 1 for *_, k, a in known]),
+            _cross_entropy(types, [TYPES.index(x if x in TYPES else "UCP") for x in kinds]) / 2,
+        ]
+        return dy.esum(losses)
+
+    def _tags(self, batch: Sequence[Example], encoded: Encoded) -> Expression:
+        tags = [number for example in batch for number in (0, *self.tags.ids(example.tags), 0)]
+        return _cross_entropy(self.tagger(encoded.lower), tags)
+
+    def _brackets(self, batch: Sequence[Example], encoded: Encoded) -> list[Expression]:
+        """Each word points to the far end of the widest phrase that it opens, and of the widest
+        that it closes, and names their categories."""
+        owners = [n for n, example in enumerate(batch) if example.brackets]
+        if not owners:
+            return []
+        lengths = np.array([len(batch[n].words) for n in owners])[:, None]
+        width = int(lengths.max())
+        real = np.arange(width) < lengths
+        words = encoded.firsts[owners][:, None] + np.minimum(np.arange(width), lengths)
+        losses = []
+        for side, ((query, key), labeller) in enumerate(zip(self.pointers, self.labellers)):
+            far, kinds = np.tile(np.arange(width), (len(owners), 1)), np.zeros(real.shape, int)
+            for row, n in enumerate(owners):
+                for (start, end), kind in batch[n].brackets.items():  # wider phrases come later
+                    here, there = (start, end - 1) if side == 0 else (end - 1, start)
+                    if end - start < len(batch[n].words):
+                        far[row, here], kinds[row, here] = there, self.kinds[kind]
+            queries, keys = (
+                dy.reshape(
+                    gather(layer(encoded.states), words.ravel()), (_POINTER_DIM, width), len(owners)
+                )
+                for layer in (query, key)
+            )
+            table = dy.reshape(dy.transpose(keys) * queries, (width,), batch_size=real.size)
+            losses.append(_cross_entropy(gather(table, np.flatnonzero(real)), far[real]))
+            losses.append(_cross_entropy(labeller(gather(encoded.states, words[real])), kinds[real]) / 2)
+        return losses

@@ -1,0 +1,29 @@
+"""The defaults are those of the built-in `english`."""
+
+from dataclasses import dataclass
+
+from repro.settings import setting
+
+# How often an epoch meets each sentence when corpora are mixed, so that the two large biomedical
+# treebanks do not drown general English.
+ENGLISH = {"genia": 0.5, "craft": 0.5, "ewt": 1.0, "masc": 2.0}
+
+
+@dataclass(frozen=True)
+class SpanSettings:
+    word_dim: int = setting(100, "size of a word's embedding", least=1)
+    affix_dim: int = setting(64, "size of the sum of its affixes' and shape's", least=1)
+    lstm_dim: int = setting(150, "size of each LSTM", least=1)
+    lstm_layers: int = setting(2, "stacked BiLSTMs", least=1)
+    boundary_dim: int = setting(64, "size of a span's start, end and content vectors", least=1)
+    hidden_dim: int = setting(128, "size of the scorers' hidden layers", least=1)
+    beam: int = setting(8, "starts and ends that are paired up for each coordinator", least=1)
+    dropout: float = setting(0.3, "on the inputs and outputs of the LSTMs", most=0.9)
+    word_dropout: float = setting(1.0, "a word is dropped with chance N / (N + its count)")
+    recasing: float = setting(0.1, "share of sentences shown in lower case, with no full stop", most=1)
+    auxiliary: float = setting(0.3, "weight of the losses for tags and other brackets")
+    averaging: float = setting(0.6, "share of past epochs in the averaged weights", most=0.99)
+    epochs: int = setting(20, "passes over the training set", least=1)
+    batch_size: int = setting(24, "sentences per update", least=1)
+    learning_rate: float = setting(0.003, "of Adam; it falls to a fifth by the last epoch")
+    seed: int = setting(1, "seed of the span model")

@@ -73,3 +73,18 @@ def bracket_counts(predicted: Tree, gold: Tree) -> Counts:
     position = [0, *accumulate(tag not in PUNCTUATION for _, tag in tagged(gold))]
     ours, theirs = _brackets(predicted, position), _brackets(gold, position)
     return Counts((ours & theirs).total(), ours.total(), theirs.total())
+
+
+def counts_by_type(
+    predicted: Sequence[Sequence[Coordination]], gold: Sequence["Annotated"], metric: str,
+    marked_only: bool = False,
+) -> dict[str, list[int]]:  # fmt: skip
+    """For each gold type, how many were found and how many there are."""
+    tally: dict[str, list[int]] = {}
+    for found, sentence in zip(predicted, gold, strict=True):
+        for expected in sentence.coordinations:
+            if expected.coordinator in sentence.marked or not marked_only:
+                row = tally.setdefault(expected.type, [0, 0])
+                row[0] += count(found, [expected], metric).correct
+                row[1] += 1
+    return dict(sorted(tally.items(), key=lambda item: (-item[1][1], item[0])))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from nltk import Tree
 from tqdm import tqdm
 
@@ -54,12 +55,14 @@ class Stages:
     def _stage(self, name: str, key: Sequence[Any], build: Callable[[Path], State]) -> State:
         """`build` is given a path for its checkpoint."""
         path = self.folder / f"{name}-{fingerprint(self.data.train.checksum, *key)}.stage"
-        if not path.exists():
-            log.info("Building the %s", name.replace("-", " "))
-            started, checkpoint = time.process_time(), path.with_suffix(".checkpoint")
-            state = build(checkpoint)
-            model_file.write(path, "stage", state | {"cpu_seconds": time.process_time() - started})
-            checkpoint.unlink(missing_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")):  # runs that share stages wait for each other
+            if not path.exists():
+                log.info("Building the %s", name.replace("-", " "))
+                started, checkpoint = time.process_time(), path.with_suffix(".checkpoint")
+                state = build(checkpoint)
+                model_file.write(path, "stage", state | {"cpu_seconds": time.process_time() - started})
+                checkpoint.unlink(missing_ok=True)
         return model_file.read(path, "stage", dict)
 
     def _fold(self, fold: int | None) -> range:

@@ -1,6 +1,5 @@
 """One training run of the paper's system, from trees to a stored and scored model."""
 
-import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -52,7 +51,6 @@ def train(
         "data": {"train": data.train.checksum, "dev": data.dev.checksum},
     }
     claim(outdir, run, [MODEL_FILE, RESULTS_FILE], overwrite)
-    started = time.process_time()
     stages = Stages(data, settings, stage_folder)
     parts = {
         "grammar": stages.grammar(),
@@ -61,8 +59,7 @@ def train(
         "noun_phrase": stages.classifier("noun_phrase"),
         "ranker": stages.ranker(),
     }
-    for part in parts.values():
-        del part["cpu_seconds"]
+    seconds = {name: round(part.pop("cpu_seconds")) for name, part in parts.items()}
     history = {name: part.pop("history") for name, part in parts.items() if "history" in part}
     about = run | {"trained_on": data.train.name, "versions": library_versions()}
     hyphens = splits_hyphens(sentence.words for sentence in data.train.sentences)
@@ -70,7 +67,6 @@ def train(
 
     networks = model_file.read(outdir / MODEL_FILE, KIND, Pipeline).networks
     splits = {name: _score(stages, networks, split) for name, split in data.held_out().items()}
-    seconds = round(time.process_time() - started)
-    results = about | {"history": history, "cpu_seconds": seconds, "splits": splits}
+    results = about | {"history": history, "stage_cpu_seconds": seconds, "splits": splits}
     write_json(outdir / RESULTS_FILE, results)
     return results

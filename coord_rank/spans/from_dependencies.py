@@ -48,6 +48,8 @@ class _Graph:
             return False
         if kind == "mark" or own & _SUBJECTS:
             return kind == "mark"
+        if kind in (*_PREMODIFIERS, "det", "nmod:poss") and self.upos[others[0]] in ("VERB", "PRON"):
+            return False
         if kind in _PREMODIFIERS:  # a flat noun phrase: water [uptake] and [loss]
             return not own and len(others) == 1 and not self.has_complement(first, others[0])
         if kind == "det":
@@ -62,9 +64,14 @@ class _Graph:
         return kind == "cop" and self.upos[second] == "VERB"
 
     def first_conjunct(self, head: int, others: list[int], limit: int) -> Span:
-        shared = [w for w in self.below[head] if w < head and self.is_shared(w, head, others)]
-        own = [w for w in self.below[head] if max(shared, default=-1) < w < limit]
-        return self.span(head, [w for w in own if self.kinds[w] != "punct" or w > min([head, *own[1:]])])
+        last_shared = -1
+        for word in self.below[head]:
+            if word < head and self.is_shared(word, head, others):
+                last_shared = word
+            elif self.kinds[word] in _FUNCTION_WORDS:
+                break  # whatever follows the conjunct's own function word is its own too
+        own = [word for word in self.below[head] if last_shared < word < limit]
+        return self.span(head, [w for w in own if w > head or self.kinds[w] != "punct"])
 
     def later_conjunct(self, head: int) -> Span:
         joiners = [word for word in self.below[head] if word < head and self.kinds[word] == "cc"]

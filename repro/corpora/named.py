@@ -6,6 +6,7 @@ from pathlib import Path
 
 from repro.corpora.download import Source, data_folder
 from repro.errors import InputError
+from repro.settings import fingerprint
 
 SPLITS = ("train", "dev", "test")
 TREE_CORPORA = ("genia", "craft", "masc", "ptb", "sample")
@@ -87,3 +88,8 @@ def dependency_files(corpus: str, split: str) -> list[Path]:
         case "sample":
             return [_HERE / "sample" / f"{split}.conllu"]
     raise InputError(f"{corpus} has no dependency trees; these do: {', '.join(DEPENDENCY_CORPORA)}")
+
+
+def pin(corpus: str) -> str:
+    """Identifies a corpus's pinned content without reading it."""
+    return fingerprint(source(corpus).checksums) if corpus in _URLS else "not pinned"

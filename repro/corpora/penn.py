@@ -94,3 +94,10 @@ def parse_trees(lines: Iterable[str], name: str) -> Iterator[Tree]:
 
 def read_penn(path: str | Path, encoding: str = "utf-8") -> list[Tree]:
     return list(parse_trees(read_lines(path, encoding), str(path)))
+
+
+def bracketed(node: Tree) -> str:
+    """A tree as Penn brackets, on a line of its own if it is a whole one."""
+    if is_word(node):
+        return f"({node.label()} {node[0].replace('(', '-LRB-').replace(')', '-RRB-')})"
+    return f"({node.label()} {' '.join(map(bracketed, node))})" + "\n" * (node.label() == ROOT)

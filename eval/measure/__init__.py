@@ -1,0 +1,1 @@
+"""What each job runs. Every function takes a work folder and returns plain data."""

@@ -1,0 +1,123 @@
+"""Speed, peak memory and start-up time of whole commands. Needs a Unix, for `os.wait4`."""
+
+
+import os
+import subprocess
+import sys
+import time
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bist_conj.data import Treebank
+from eval.measure.raw_text import detokenize
+from eval.measure.yardstick import yardstick
+from eval.records import Record
+from repro.corpora.conll import write_conll
+from repro.corpora.named import dependency_files
+from repro.corpora.penn import bracketed, tagged
+from repro.corpora.trees import corpus_trees
+from repro.errors import InputError
+from repro.files import write_text
+
+# A child's peak memory starts from its parent's, so a small process stands between.
+_TIMER = """
+import os, subprocess, sys
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(status != 0)
+"""
+_SPACY = """
+import sys
+from eval.spacy_baseline import coordinations, load_spacy
+for doc in load_spacy().pipe(open(sys.argv[1], encoding="utf-8"), batch_size=64):
+    print(coordinations(doc))
+"""
+
+
+def _measure(*arguments: object, words: int = 0, one_core: bool = True) -> Record:
+    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"} if one_core else {}
+    command = [sys.executable, "-c", _TIMER, sys.executable, *map(str, arguments)]
+    started = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | threads)
+    if done.returncode:
+        raise InputError(f"a benchmarked command failed: {done.stderr.strip().splitlines()[-1:]}")
+    cpu, peak = map(float, done.stdout.split())
+    return {
+        "words": words, "seconds": round(time.perf_counter() - started, 2), "cpu_seconds": round(cpu, 2),
+        "megabytes": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
+    }  # fmt: skip
+
+
+def _running_text(folder: Path, words: int) -> tuple[Path, int]:
+    """Paragraphs of five sentences from Genia, CRAFT and EWT dev in turn, repeated as needed."""
+    sources = [[list(zip(*tagged(t))) for t in corpus_trees(name, "dev")] for name in ("genia", "craft")]
+    sources.append([[tuple(s.words), tuple(s.tags)] for s in Treebank.of_corpus("ewt", "dev").sentences])
+    paragraphs, total = [], 0
+    for stream in cycle([cycle(source) for source in sources]):
+        sentences = [next(stream) for _ in range(5)]
+        paragraphs.append(" ".join(detokenize(*sentence) for sentence in sentences))
+        total += sum(len(sentence[0]) for sentence in sentences)
+        if total >= words:
+            break
+    write_text(folder / f"{words}.txt", "\n\n".join(paragraphs) + "\n")
+    return folder / f"{words}.txt", total
+
+
+def predict(folder: Path) -> Record:
+    """Each system on one sentence, on a usual input and on ten times that."""
+    write_text(folder / "one.txt", "We sell tea, rice and dried fruit.\n")
+    texts = [(folder / "one.txt", 9), *(_running_text(folder, size) for size in (10_000, 100_000))]
+    commands = {
+        "coord_rank english": ["-m", "coord_rank", "--model", "english"],
+        "coord_rank genia": ["-m", "coord_rank", "--model", "genia"],
+        "spaCy with the rule": ["-c", _SPACY],
+    }
+    rows = {}
+    for name, command in commands.items():
+        _measure(*command, texts[0][0])  # fills the caches of the disk and of Numba
+        rows[name] = [_measure(*command, path, words=words) for path, words in texts]
+    sentences = Treebank.of_corpus("ewt", "train").sentences
+    rows["bist_conj english"] = []
+    for part in (sentences[:1], sentences[::10], sentences):
+        write_conll(folder / "in.conllu", part)
+        arguments = ["-m", "bist_conj.parser", "--predict", "--test", folder / "in.conllu"]
+        rows["bist_conj english"].append(_measure(*arguments, words=sum(map(len, part))))
+    return {"yardstick": yardstick(), "rows": rows}
+
+
+def scale(folder: Path) -> Record:
+    """Long inputs, with one worker and with two. Both cores must be idle."""
+    (short, few), (long, many) = (_running_text(folder, size) for size in (100_000, 1_000_000))
+    rows = {
+        "one job": [_measure("-m", "coord_rank", short, words=few), _measure("-m", "coord_rank", long, words=many)],
+        "two jobs": [_measure("-m", "coord_rank", "--jobs", 2, long, words=many)],
+    }
+    return {"yardstick": yardstick(), "rows": rows}
+
+
+def train(folder: Path) -> Record:
+    """Whole training commands of one epoch, on a usual input and on ten times that."""
+    rows: dict[str, list[Record]] = {"bist_conj": [], "coord_rank --spans": [], "coord_rank": []}
+    sentences, trees = Treebank.of_corpus("ewt", "train").sentences, corpus_trees("genia", "train")
+    (dev,) = dependency_files("sample", "dev")
+    for scale in (1, 10):
+        part = sentences[:: 20 // scale]
+        write_conll(folder / "train.conllu", part)
+        out = ["--outdir", folder / "run", "--overwrite"]
+        found = _measure(
+            "-m", "bist_conj.parser", "--train", folder / "train.conllu", "--dev", dev, "--epochs", 1, *out,
+            words=sum(map(len, part)),
+        )  # fmt: skip
+        rows["bist_conj"].append(found)
+        some = trees[: 150 * scale]
+        for name, chosen in (("train", some), ("dev", trees[-50:])):
+            write_text(folder / f"{name}.mrg", "".join(map(bracketed, chosen)))
+        command = ["-m", "coord_rank.train", "--train", folder / "train.mrg", "--dev", folder / "dev.mrg", *out]
+        words = sum(len(tree.leaves()) for tree in some)
+        rows["coord_rank --spans"].append(_measure(*command, "--spans", "--spans-epochs", 1, words=words))
+        with TemporaryDirectory() as stages:
+            epochs = ["--ranker-epochs", 1, "--classifier-epochs", 1, "--stages", stages]
+            rows["coord_rank"].append(_measure(*command, *epochs, words=words))
+    return {"yardstick": yardstick(), "rows": rows}

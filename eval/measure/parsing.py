@@ -1,0 +1,88 @@
+"""The 2017 paper's experiments."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from bist_conj import conj_features, lexicon
+from bist_conj.conj_features import Word
+from bist_conj.data import Treebank
+from bist_conj.metrics import scored_arcs
+from bist_conj.settings import Settings
+from bist_conj.training import Run, train
+from eval.measure.yardstick import yardstick
+from eval.records import Record
+from repro.corpora.conll import ConllSentence, read_treebank
+from repro.neural.vectors import read_vectors
+from repro.settings import fingerprint
+
+_LONG_SUFFIX = 3  # §3
+
+
+def present_features(head: Word, modifier: Word) -> list[str]:
+    """The features that either hold or do not, as §3 and §5 count them."""
+    holds = {
+        "LEM": conj_features.lem(head, modifier),
+        "CAP": conj_features.cap(head, modifier),
+        "SENTIMENT": head.sentiment and modifier.sentiment,
+        "SUF": conj_features.suf(head, modifier) >= _LONG_SUFFIX,
+    }
+    return [name for name, value in holds.items() if value]
+
+
+def _arcs(sentence: ConllSentence) -> Iterator[tuple[int, str, Word, Word]]:
+    words = conj_features.describe(sentence.words, sentence.tags, lexicon.built_in())
+    for word, head, label in sorted(scored_arcs(sentence, sentence)):
+        if head:
+            yield word, label, words[head - 1], words[word]
+
+
+def corpus_facts(folder: Path, corpus: str) -> Record:
+    """Table 1 and §3's rates, from the training set."""
+    treebank = Treebank.of_corpus(corpus, "train")
+    pairs: Counter[str] = Counter()
+    rates: dict[str, Counter[str]] = {"conj": Counter(), "other": Counter()}
+    for sentence in treebank.sentences:
+        for _, label, head, modifier in _arcs(sentence):
+            one_capital = head.form[0].isupper() != modifier.form[0].isupper()
+            found = ["arcs", *present_features(head, modifier), *["one capital"] * one_capital]
+            rates["conj" if label == "conj" else "other"].update(found)
+            if label == "conj":
+                pairs[f"{head.form}, {modifier.form}".lower()] += 1
+    return {"checksum": treebank.checksum, "pairs": pairs.most_common(24), "rates": rates}
+
+
+def _conj_arcs(
+    predicted: Sequence[ConllSentence], gold: Sequence[ConllSentence], vectors: str | None, quote: bool
+) -> Record:
+    """For §5. `conj_arcs` has one entry per gold conj arc: its features, after `+` if it was found.
+
+    `sym_examples` are missed arcs whose gold head is far more like the modifier than the chosen.
+    """
+    known = read_vectors(vectors, 100_000) if vectors and quote else None
+    table = dict(zip(known.words, known.matrix)) if known else {}
+    outcomes: list[str] = []
+    examples = []
+    for ours, theirs in zip(predicted, gold):
+        for word, label, head, modifier in _arcs(theirs):
+            if label != "conj":
+                continue
+            chosen = ours.heads[word] if ours.labels[word] == "conj" else 0
+            forms = modifier.form, head.form, theirs.words[chosen - 1]
+            if chosen not in (0, theirs.heads[word]) and all(form in table for form in forms):
+                own, right, wrong = (table[f] / (table[f] @ table[f]) ** 0.5 for f in forms)
+                examples.append((round(float(own @ (right - wrong)), 2), len(outcomes), *forms))
+            outcomes.append("-+"[chosen == theirs.heads[word]] + "+".join(present_features(head, modifier)))
+    return {"conj_arcs": " ".join(outcomes), "sym_examples": sorted(examples, reverse=True)[:12]}
+
+
+def parser(folder: Path, corpus: str, settings: Settings, vectors: str | None) -> Record:
+    """The run without vectors is a learning curve, and never sees the test set."""
+    training, dev = (Treebank.of_corpus(corpus, split) for split in ("train", "dev"))
+    test = Treebank.of_corpus(corpus, "test") if vectors else None
+    folder /= fingerprint(settings, vectors)
+    results = train(Run(folder, settings, training, dev, test, vectors, None, tagger=False))
+    kept = {key: results[key] for key in ("data", "history", "training_words", "splits")}
+    predicted = read_treebank(folder / f"dev_pred{dev.suffix}")
+    quote = corpus != "ptb" and not settings.sconj and settings.seed == 1
+    return kept | {"yardstick": yardstick()} | _conj_arcs(predicted, dev.sentences, vectors, quote)

@@ -1,0 +1,116 @@
+"""The 2016 paper's experiments."""
+
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from nltk import Tree
+
+from coord_rank.analysis import analysis_of
+from coord_rank.annotation import Annotated, annotate, without_marks
+from coord_rank.coordination import Coordination
+from coord_rank.data import Split, Splits
+from coord_rank.metrics import bracket_counts, corpus_counts, counts_by_type
+from coord_rank.model import KIND, MODEL_FILE
+from coord_rank.pcfg.settings import GrammarSettings
+from coord_rank.ranking.pipeline import Pipeline
+from coord_rank.ranking.settings import CandidateSettings, Settings
+from coord_rank.ranking.stages import Stages
+from coord_rank.ranking.training import train
+from coord_rank.render import as_brackets
+from eval.measure.yardstick import yardstick
+from eval.records import Record
+from repro import model_file
+from repro.corpora.genia import read_genia
+from repro.corpora.named import source
+from repro.corpora.penn import ROOT, read_penn
+from repro.errors import InputError
+from repro.text.sentences import Sentence
+
+BETA_ABSTRACTS = 500
+
+
+def _train(folder: Path, data: Splits, settings: Settings, split: Split) -> tuple[Record, list]:
+    """The run's results, and its coordinations for one split. All jobs share their stages."""
+    stages = Stages(data, settings, folder.parent / "stages")
+    results = train(data, settings, folder, stages.folder, overwrite=True)
+    networks = model_file.read(folder / MODEL_FILE, KIND, Pipeline).networks
+    kept = {key: results[key] for key in ("data", "history", "stage_cpu_seconds", "splits")}
+    return kept, networks.decide(stages.parsed(split))
+
+
+def _examples(found: Sequence[Sequence[Coordination]], gold: Sequence[Annotated]) -> dict[str, str]:
+    """The first short sentence that is right and the first that is wrong (Figure 4)."""
+    examples: dict[str, str] = {}
+    for ours, theirs in zip(found, gold):
+        if len(ours) == len(theirs.coordinations) == 1 and len(theirs.words) <= 16:
+            outcome = "right" if ours[0].inner == theirs.coordinations[0].inner else "wrong"
+            pair = Coordination(ours[0].coordinator, ours[0].inner, "")
+            examples.setdefault(outcome, as_brackets(analysis_of(Sentence.of_tokens(theirs.words), [pair])))
+    return examples
+
+
+def ranker(folder: Path, corpus: str, settings: Settings, test: bool) -> Record:
+    data = Splits.of_corpus(corpus, test)
+    results, found = _train(folder, data, settings, data.dev)
+    return results | ({"examples": _examples(found, data.dev.sentences)} if corpus != "ptb" else {})
+
+
+def beta_fold(folder: Path, fold: int, folds: int, settings: Settings) -> Record:
+    """One fold of Table 3, by abstract. A tenth of the other abstracts choose the best epoch."""
+    names = [name for name in source("genia").checksums if name.endswith(".xml")]
+    paths = source("genia").fetch(sorted(names, key=lambda name: int(Path(name).stem))[:BETA_ABSTRACTS])
+    rest = [path for number, path in enumerate(paths) if number % folds != fold]
+    parts = [path for path in rest if path not in rest[::10]], rest[::10], paths[fold::folds]
+    training, dev, test = (
+        Split(f"fold {fold}", [tree for path in part for tree in read_genia(path)]) for part in parts
+    )
+    results, found = _train(folder, Splits(training, dev, test), settings, test)
+    return results | {"types": counts_by_type(found, test.sentences, "whole", marked_only=True)}
+
+
+def score_trees(trees: Sequence[Tree], gold: Split, name: str) -> dict[str, Any]:
+    """Any parser's trees, by the same sibling rule as the gold ones."""
+    if len(trees) != len(gold.trees):
+        raise InputError(f"{name}: has {len(trees)} trees, but {gold.name} has {len(gold.trees)}")
+    for number, (tree, sentence) in enumerate(zip(trees, gold.sentences), 1):
+        if len(tree.leaves()) != len(sentence.words):
+            raise InputError(
+                f"{name}: tree {number} has {len(tree.leaves())} words, not {len(sentence.words)}"
+            )
+    counts = corpus_counts([annotate(tree).coordinations for tree in trees], gold.sentences)
+    return counts | {"brackets": list(map(bracket_counts, trees, gold.trees))}
+
+
+def berkeley(folder: Path) -> Record:
+    if "BERKELEY_TREES" not in os.environ:
+        raise InputError("set BERKELEY_TREES to the folder of berkeley.genia.{dev,test}.trees")
+    splits = {}
+    for name in ("dev", "test"):
+        gold = Split.of_corpus("genia", name)
+        path = Path(os.environ["BERKELEY_TREES"], f"berkeley.genia.{name}.trees")
+        counts = score_trees(read_penn(path), gold, str(path))
+        splits[name] = {"checksum": gold.checksum, "systems": {"berkeley": counts}}
+    return {"splits": splits}
+
+
+def grammar(folder: Path, settings: GrammarSettings, pruning: float) -> Record:
+    """The grammar alone: its brackets and its speed on one core."""
+    data = Splits.of_corpus("genia", True)
+    stages = Stages(data, Settings(settings, CandidateSettings(pruning=pruning)), folder.parent / "stages")
+    parser = stages.parser()
+    parser.parse(data.train.sentences[0].words)  # compiles the kernels
+    splits = {}
+    for name, split in data.held_out().items():
+        started, trees = time.process_time(), []
+        for words in (sentence.words for sentence in split.sentences):
+            chart = parser.parse(words)
+            flat = Tree(ROOT, [Tree("X", [word]) for word in words])
+            trees.append(without_marks(chart.tree()) if chart else flat)
+        speed = sum(len(s.words) for s in split.sentences) / (time.process_time() - started)
+        systems = {"1-best": score_trees(trees, split, "the grammar")}
+        splits[name] = {"checksum": split.checksum, "words_per_second": round(speed), "systems": systems}
+    seconds = round(stages.grammar()["cpu_seconds"])
+    return {"yardstick": yardstick(), "training_cpu_seconds": seconds, "splits": splits}

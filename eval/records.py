@@ -1,0 +1,94 @@
+"""Jobs, and the small records that they leave."""
+
+import base64
+import json
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from repro.run_folder import read_json, write_json
+
+COMMITTED = Path(__file__).parent / "records"
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    """Runs `function(folder, **arguments)`, where `function` is "module:name".
+
+    `inputs` identify the data and models that it reads. A `kept` job rests on files that the
+    project cannot make, so a fresh run keeps its committed record.
+    """
+
+    name: str
+    tables: tuple[str, ...]
+    function: str
+    arguments: dict[str, Any]
+    inputs: dict[str, str]
+    minutes: float
+    kept: bool = False
+
+    @property
+    def seed(self) -> int:
+        settings = self.arguments.get("settings")
+        return getattr(getattr(settings, "ranker", settings), "seed", 1)
+
+    @property
+    def spec(self) -> dict[str, Any]:
+        """All that a record must agree with to be current."""
+        spec = {"function": self.function, "arguments": self.arguments, "inputs": self.inputs}
+        return json.loads(json.dumps(spec, default=asdict))
+
+
+def _packed(rows: Sequence[Sequence[int]]) -> dict[str, Any]:
+    table = np.array(rows, "<u2").reshape(-1, 3)
+    text = base64.b64encode(zlib.compress(table.T.tobytes(), 9)).decode()
+    return {"total": table.sum(axis=0).tolist(), "by_sentence": text}
+
+
+def pack(splits: dict[str, Any]) -> dict[str, Any]:
+    """Compresses the per-sentence counts under each split's `systems`."""
+    return {
+        name: split | {"systems": {
+            system: {measure: _packed(rows) for measure, rows in counts.items()}
+            for system, counts in split["systems"].items()
+        }}
+        for name, split in splits.items()
+    }  # fmt: skip
+
+
+def by_sentence(counts: dict[str, Any]) -> np.ndarray:
+    """One row a sentence: correct, predicted, gold."""
+    content = zlib.decompress(base64.b64decode(counts["by_sentence"]))
+    return np.frombuffer(content, "<u2").reshape(3, -1).T.astype(np.int64)
+
+
+class Records:
+    def __init__(self, folder: Path, jobs: Sequence[Job]) -> None:
+        self.folder, self.jobs = folder, {job.name: job for job in jobs}
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.json"
+
+    def get(self, name: str) -> Record | None:
+        """None if the job was not run, or was run with other settings or data than today's."""
+        if name not in self.jobs or not self._path(name).exists():
+            return None
+        record = read_json(self._path(name))
+        return record if record.get("spec") == self.jobs[name].spec else None
+
+    def seeds(self, stem: str) -> dict[int, Record]:
+        """The current records named `stem-SEED`."""
+        numbers = (name.removeprefix(f"{stem}-") for name in self.jobs)
+        found = {int(n): self.get(f"{stem}-{n}") for n in numbers if n.isdigit()}
+        return {seed: record for seed, record in found.items() if record}
+
+    def put(self, job: Job, content: Record) -> None:
+        write_json(self._path(job.name), {"job": job.name, "spec": job.spec} | content)
+
+    def missing(self, wanted: Callable[[Job], bool] = lambda _: True) -> list[Job]:
+        return [job for job in self.jobs.values() if wanted(job) and self.get(job.name) is None]

@@ -1,0 +1,74 @@
+"""Runs jobs in processes of their own, and records each as it finishes."""
+
+import gc
+import importlib
+import logging
+import multiprocessing
+import platform
+import subprocess
+import time
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+from eval.records import Job, Record, Records, pack
+from repro.errors import InputError
+from repro.run_folder import library_versions
+
+log = logging.getLogger(__name__)
+
+
+def _commit() -> str | None:
+    """With `-dirty` if the code has uncommitted changes; None outside a checkout."""
+
+    def git(*arguments: str) -> str:
+        root = Path(__file__).parent.parent
+        return subprocess.check_output(["git", *arguments], cwd=root, text=True, stderr=subprocess.DEVNULL)
+
+    try:
+        changed = git("status", "--porcelain", "--", "*.py")
+        return git("rev-parse", "--short=12", "HEAD").strip() + ("-dirty" if changed else "")
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def _processor() -> str:
+    about = Path("/proc/cpuinfo")
+    lines = about.read_text(encoding="utf-8").splitlines() if about.exists() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(names, platform.processor() or platform.machine())
+
+
+def _work(job: Job, folder: Path) -> Record:
+    """In a fresh process, since DyNet never frees a model's memory."""
+    logging.basicConfig(format=f"{job.name}: %(message)s")
+    for package in ("repro", "coord_rank", "bist_conj", "eval"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    gc.set_threshold(50_000)
+    module, _, name = job.function.partition(":")
+    commit = _commit()
+    found = getattr(importlib.import_module(module), name)(folder, **job.arguments)
+    if "splits" in found:
+        found["splits"] = pack(found["splits"])
+    about = {"commit": commit, "versions": library_versions(), "processor": _processor()}
+    return about | {"cpu_seconds": round(time.process_time())} | found
+
+
+def run_jobs(jobs: Sequence[Job], records: Records, work: Path, at_once: int) -> None:
+    """A job that fails does not stop the others. A job that was cut off resumes from its folder."""
+
+    def run(job: Job) -> str | None:
+        log.info("Starting %s", job.name)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            try:
+                records.put(job, process.submit(_work, job, work / job.name).result())
+            except (InputError, OSError) as error:
+                return f"{job.name}: {error}"
+        log.info("Recorded %s", job.name)
+        return None
+
+    with ThreadPoolExecutor(at_once) as threads:
+        failures = [failure for failure in threads.map(run, jobs) if failure]
+    if failures:
+        others = f" ({len(failures) - 1} more jobs failed)" if failures[1:] else ""
+        raise InputError(failures[0] + others)

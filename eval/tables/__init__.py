@@ -1,0 +1,1 @@
+"""The sections of RESULTS.md, built from run records alone."""

@@ -1,0 +1,59 @@
+"""The two figures of RESULTS.md. They need the `figures` extra."""
+
+import logging
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from eval.experiments import RAW_CORPORA
+from eval.records import Records
+from eval.tables.cells import figure
+from eval.tables.claims import claims
+from eval.tables.span_model import RAW_SYSTEMS
+from eval.tables.speed import words_per_second
+
+log = logging.getLogger(__name__)
+
+
+def _claims(axes: Any, records: Records) -> None:
+    found = list(claims(records, "genia", ["ewt", "craft"]))
+    for row, claim in enumerate(found):
+        if claim.difference:
+            axes.plot(claim.difference[1:], [row, row], color="C0")
+    ours = [(claim.difference.gain, row) for row, claim in enumerate(found) if claim.difference]
+    axes.plot([x for x, _ in ours], [y for _, y in ours], "o", label="ours, with its 95% interval")
+    axes.plot([claim.published for claim in found], range(len(found)), "x", color="C1", label="published, PTB")
+    titles = [claim.title + ("" if claim.difference else " (not run)") for claim in found]
+    axes.set_yticks(range(len(found)), titles)
+    axes.axvline(0, color="grey", linewidth=0.8)
+    axes.invert_yaxis()
+    axes.set_xlabel("Gain on the test set, in points")
+    axes.legend(loc="lower right")
+
+
+def _accuracy_and_speed(axes: Any, records: Records) -> None:
+    bench = records.get("bench-predict")
+    for name, job in RAW_SYSTEMS.items():
+        if bench and (run := records.get(job)):
+            f1 = mean(figure(run, f"{corpus} raw", "raw", "inner") for corpus in RAW_CORPORA)
+            point = words_per_second(bench["rows"][name][-1]), f1
+            axes.plot(*point, "o")
+            axes.annotate(name, point, xytext=(0, 7), textcoords="offset points", ha="center")
+    axes.margins(0.2)
+    axes.set_xlim(left=0)
+    axes.set_xlabel("Words per CPU second")
+    axes.set_ylabel("Inner F1 from raw text, mean of three corpora")
+
+
+def draw(records: Records, folder: Path) -> None:
+    if not find_spec("matplotlib"):
+        log.warning("The figures were not redrawn: matplotlib, the figures extra, is not installed")
+        return
+    from matplotlib.figure import Figure
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, plot, size in (("claims", _claims, (9, 4)), ("accuracy-speed", _accuracy_and_speed, (6, 4))):
+        picture = Figure(figsize=size, layout="constrained")
+        plot(picture.subplots(), records)
+        picture.savefig(folder / f"{name}.png", metadata={"Software": None})

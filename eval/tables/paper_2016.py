@@ -1,0 +1,151 @@
+"""The tables of Ficler & Goldberg 2016."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from eval.experiments import FOLDS, SIZES, size_job
+from eval.records import Record, Records
+from eval.tables.cells import (
+    CORPUS_NAMES, NOT_GIVEN, NOT_RUN, PRF, PUBLISHED, as_text, cell, published, scaled, table,
+)  # fmt: skip
+from repro.scores import Counts, percent
+
+_HELD_OUT = ("dev", "test")
+_COMPONENTS = {"Sym": "sym", "Rep_p": "rep_p", "Rep_w": "rep_w", "Feats": "feats"}
+
+
+def _systems(records: Records, corpus: str) -> list[tuple[str, str, dict[int, Record]]]:
+    """Each row's title, its system and its runs. All the rankers share one grammar."""
+    rankers, berkeley = records.seeds(f"2016-{corpus}-ranker"), records.get(f"2016-{corpus}-berkeley")
+    rows = [("Our 1-best", "1-best", dict(list(rankers.items())[:1])), ("Our ranker", "ranker", rankers)]
+    return [("Berkeley parser", "berkeley", {1: berkeley} if berkeley else {})] * (corpus == "genia") + rows
+
+
+def _headlines(records: Records, corpus: str) -> Iterator[str]:
+    header = ["System", *(f"{split.title()} {name}" for split in _HELD_OUT for name in ("P", "R", "F1"))]
+    for source, measure, title in (("2016-1", "inner", "Table 1: all"), ("2016-2", "np", "Table 2: NP")):
+        yield f"### {title} coordinations, on {CORPUS_NAMES[corpus]}"
+        ours = [
+            [name, *(cell(runs, split, system, measure, f) for split in _HELD_OUT for f in PRF)]
+            for name, system, runs in _systems(records, corpus)
+        ]
+        theirs = [
+            [published(f"{name}, published, PTB"), *map(published, PUBLISHED[source][name])]
+            for name in ("Berkeley", "Zpar", "Ranker")
+        ]
+        yield table(header, ours + theirs)
+    yield "Recall on the coordinations that join two phrases of one category, where no convention helps:"
+    yield table(
+        ["System", "Dev", "Test"],
+        (
+            [name, *(cell(runs, split, system, "alike", "recall") for split in _HELD_OUT)]
+            for name, system, runs in _systems(records, corpus)
+        ),
+    )
+
+
+def _beta(records: Records) -> Iterator[str]:
+    yield "### Table 3: whole-phrase recall by type, on the stand-in for Genia Beta"
+    yield (
+        "Five folds over the 500 abstracts with the lowest PubMed ids, with gold tags, list candidates "
+        "and POS symmetry. The published figures are on Genia Beta itself, so no interval is paired "
+        "with them. Our copy of the paper lacks its cells by type."
+    )
+    folds = [record for fold in range(FOLDS) if (record := records.get(f"2016-beta-{fold}"))]
+    found: Counter[str] = Counter()
+    sizes: Counter[str] = Counter()
+    for record in folds if len(folds) == FOLDS else []:
+        for kind, (right, size) in record["types"].items():
+            found.update({kind: right, "All": right})
+            sizes.update({kind: size, "All": size})
+    theirs = [published(PUBLISHED["2016-3"][name]) for name in ("Hara et al. 2009", "Ranker")]
+    rows = [
+        [kind, size, f"{percent(found[kind], size):.2f}", *(theirs if kind == "All" else [NOT_GIVEN] * 2)]
+        for kind, size in sizes.most_common()
+    ]
+    header = ["Type", "Phrases", "Our ranker", "Hara et al., published", "Ranker, published"]
+    yield table(header, rows or [["All", NOT_RUN, NOT_RUN, *theirs]])
+
+
+def _components(records: Records, corpus: str) -> Iterator[str]:
+    yield f"### Table 4: each component alone, on {CORPUS_NAMES[corpus]} dev"
+    yield "One seed. Our copy of the paper lacks this table's figures."
+    names = _COMPONENTS | {"Joint": "ranker-1", "Sym, by POS": "sym-pos", "Joint, Sym by POS": "joint-pos"}
+    runs = {title: records.get(f"2016-{corpus}-{name}") for title, name in names.items()}
+    yield table(
+        ["Model", "All P", "All R", "All F1", "NP P", "NP R", "NP F1", "Published"],
+        (
+            [title, *(cell(run, "dev", "ranker", m, f) for m in ("inner", "np") for f in PRF), NOT_GIVEN]
+            for title, run in runs.items()
+        ),
+    )
+    if corpus == "genia":
+        yield "### Figure 4: a right and a wrong answer of each component, on Genia dev"
+        yield "The first short sentence of each kind. Text: the GENIA Project, CC BY 3.0."
+        examples = {title: (runs[title] or {}).get("examples", {}) for title in _COMPONENTS}
+        yield table(
+            ["Component", "Right", "Wrong"],
+            ([title, *(as_text(e.get(k, NOT_RUN)) for k in ("right", "wrong"))] for title, e in examples.items()),
+        )
+
+
+def _supporting(records: Records, corpus: str) -> Iterator[str]:
+    yield f"### §5: candidates and classifiers, on {CORPUS_NAMES[corpus]}"
+    run, theirs = records.get(f"2016-{corpus}-ranker-1"), PUBLISHED["2016-5"]
+
+    def column(split: str) -> list[str]:
+        if not run:
+            return [NOT_RUN] * 5
+        found, classifiers = (run["splits"][split][key] for key in ("candidates", "classifiers"))
+        always = Counts(found["gold"], found["coordinators"], found["gold"])
+        figures = [percent(found["found"], found["gold"]), found["total"] / found["coordinators"]]
+        figures += [Counts(*classifiers["coordinator"]).f1, always.f1, Counts(*classifiers["np"]).f1]
+        return [f"{value:.2f}" for value in figures]
+
+    titles = [
+        "Gold pair among the candidates, %", "Candidates per coordinator", "Coordinator classifier, F1",
+        "Always answering yes, F1", "NP classifier on gold spans, F1",
+    ]  # fmt: skip
+    dev = [theirs["recall"], theirs["candidates"], theirs["coordinator"][0], None, theirs["np"][0]]
+    test = [None, None, theirs["coordinator"][1], None, theirs["np"][1]]
+    yield table(
+        ["", "Dev", "Test", "PTB dev, published", "PTB test, published"],
+        zip(titles, column("dev"), column("test"), map(published, dev), map(published, test)),
+    )
+    yield f"### §6.3: the six sizes, inner F1 on {CORPUS_NAMES[corpus]} dev"
+    yield table(
+        ["Hidden units", "Embedding size", "F1, one seed"],
+        ([*size, cell(records.get(size_job(corpus, *size)), "dev", "ranker", "inner")] for size in SIZES),
+    )
+
+
+def _grammar(records: Records) -> Iterator[str]:
+    yield "### The grammar beside the Berkeley parser, on Genia"
+    yield (
+        "Four split-merge cycles, no conjunct marks, each predicting its own tags. Speed is in words "
+        "per CPU second on dev; Berkeley's was timed on another machine and is scaled by the yardstick."
+    )
+    ours, berkeley = records.get("2016-genia-grammar"), records.get("2016-genia-berkeley")
+    speeds = [NOT_RUN] * 2
+    if ours:
+        speeds = [f"{ours['splits']['dev']['words_per_second']:,}", f"{scaled('berkeley_parsing', ours):,.0f}"]
+    yield table(
+        ["Parser", "Dev bracket F1", "Test bracket F1", "Speed"],
+        (
+            [title, *(cell(run, split, system, "brackets") for split in _HELD_OUT), speed]
+            for (title, run, system), speed in zip(
+                (("Ours", ours, "1-best"), ("Berkeley 1.7", berkeley, "berkeley")), speeds
+            )
+        ),
+    )
+    if run := records.get("2016-genia-ranker-1"):
+        minutes = sum(run["stage_cpu_seconds"].values()) / 60
+        yield f"Training the whole 2016 system, its four grammars included, took {minutes:.0f} CPU minutes."
+
+
+def sections(records: Records, corpus: str) -> Iterator[str]:
+    yield from _headlines(records, corpus)
+    yield from _beta(records) if corpus == "genia" else ()
+    yield from _components(records, corpus)
+    yield from _supporting(records, corpus)
+    yield from _grammar(records) if corpus == "genia" else ()

@@ -142,7 +142,7 @@ def train(run: Run, overwrite: bool = False) -> dict[str, Any]:
     history = fit(
         task, network.model, dy.AdamTrainer(network.model, settings.learning_rate),
         epochs=settings.epochs, batch_size=settings.batch_size, seed=settings.seed,
-        checkpoint=run.outdir / _CHECKPOINT,
+        checkpoint=run.outdir / _CHECKPOINT, graph_words=800,
     )  # fmt: skip
     save(MODEL_FILE)
 

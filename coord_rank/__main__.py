@@ -1,18 +1,22 @@
 """Finds what and, or, but and nor join, in files, in --text or in standard input."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 
 from tqdm import tqdm
 
-from coord_rank.model import DEFAULT_MODEL, Model, load
-from coord_rank.render import as_brackets, as_json
+from coord_rank import page
+from coord_rank.model import BATCH, DEFAULT_MODEL, Model, load
+from coord_rank.workers import FORMATS, Output, rendered
 from repro import command
+from repro.batching import chunks
+from repro.settings import bounded
 from repro.files import STDIN, read_lines
 from repro.text.sentences import INPUT_FORMS, Sentence, text_lines
 
-_FORMATS = {"brackets": as_brackets, "jsonl": as_json}
 
 
 def _arguments() -> argparse.Namespace:
@@ -26,7 +30,10 @@ def _arguments() -> argparse.Namespace:
         help="running text [the default], a sentence a line, the same with spaces between tokens, "
         'CoNLL, or a JSON object a line with "id" and "text"',
     )  # fmt: skip
-    add("--format", type=str.lower, choices=_FORMATS, default="brackets", help="[brackets]")
+    add("--format", type=str.lower, choices=FORMATS, default="brackets", help="[brackets]")
+    add("--split", action="store_true", help="give the simple sentences that each sentence asserts")
+    add("--split-all", action="store_true", help="split every coordination, whatever that does to the meaning")
+    add("--jobs", type=bounded(int, 1, 61), default=1, metavar="N", help="worker processes [1]")
     arguments = parser.parse_intermixed_args()
     if arguments.files and arguments.text is not None:
         parser.error("give either files or --text")
@@ -44,10 +51,19 @@ def _sentences(arguments: argparse.Namespace, model: Model) -> Iterator[Sentence
 def main() -> None:
     arguments = _arguments()
     model = load(arguments.model)
-    analyses = model._stream(_sentences(arguments, model))
-    quiet = sys.stdout.isatty() or None
-    for analysis in tqdm(analyses, unit=" sentences", leave=False, delay=2, disable=quiet):
-        print(_FORMATS[arguments.format](analysis))
+    terminal = sys.stdout.isatty()
+    colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    output = Output(arguments.format, arguments.split or arguments.split_all, arguments.split_all, colour)
+    batches = chunks(_sentences(arguments, model), BATCH)
+    with closing(rendered(model, output, batches, arguments.jobs)) as results:
+        count = 0
+        progress = tqdm(results, unit=" sentences", leave=False, delay=2, disable=terminal or None)
+        for count, text in enumerate(progress, 1):
+            if count == 1 and arguments.format == "html":
+                print(page.OPENING)
+            print(text)
+    if count and arguments.format == "html":
+        print(page.CLOSING)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from coord_rank.coordination import Coordination, Span
+from coord_rank.splitting.sentences import SimpleSentence, split_sentence
 from repro.text.sentences import Sentence
 
 
@@ -44,6 +45,32 @@ class Analysis:
         if self.skipped is None:
             del record["skipped"]
         return record
+
+    def split(self, *, everything: bool = False) -> list[SimpleSentence]:
+        """The simple sentences that this one asserts. With `everything`, every coordination is
+        split, even where that changes the meaning."""
+        ranges, position = [], 0
+        for token in self.tokens:
+            start = self.text.index(token, position)
+            position = start + len(token)
+            ranges.append((start, position))
+        found = [
+            Coordination(c.coordinator.start, tuple((s.start, s.end) for s in c.conjuncts), c.type)
+            for c in self.coordinations
+        ]
+        return split_sentence(self.text, ranges, found, everything)
+
+    def _repr_html_(self) -> str:
+        return Analyses([self])._repr_html_()
+
+
+class Analyses(list[Analysis]):
+    """A text's sentences: a list that draws itself in a notebook."""
+
+    def _repr_html_(self) -> str:
+        from coord_rank import page  # which imports this module
+
+        return page.STYLE + "".join(map(page.as_html, self))
 
 
 def analysis_of(

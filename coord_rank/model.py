@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from coord_rank.analysis import Analysis, analysis_of
+from coord_rank.analysis import Analyses, Analysis, analysis_of
 from coord_rank.coordination import COORDINATORS, Finder
 from repro import model_file
 from repro.batching import chunks
@@ -73,7 +73,7 @@ class Model:
             split = [list(self._read(text_lines(text), number, input)) for number, text in group]
             analyses = self._stream(sentence for sentences in split for sentence in sentences)
             for sentences in split:
-                yield [next(analyses) for _ in sentences]
+                yield Analyses(next(analyses) for _ in sentences)
 
     def _read(self, lines: Iterable[str], document: str | int, form: str) -> Iterator[Sentence]:
         return read_sentences(lines, document, form, self._split_hyphens)

@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from coord_rank.analysis import Analysis, TextSpan
+from coord_rank.splitting.sentences import SimpleSentence
 
+_COLOURS = (34, 31, 32, 35, 36)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -25,30 +27,47 @@ def brackets_of(analysis: Analysis) -> list[Bracket]:
     return sorted(found, key=lambda bracket: (bracket.span.start, -bracket.span.end))
 
 
-def _pieces(text: str, found: list[Bracket]) -> Iterator[str]:
-    crossing = any(a.start < b.start < a.end < b.end for (a, _), (b, _) in combinations(found, 2))
-    marks = []
-    for order, (span, number) in enumerate(found):
-        marks.append((span.start_char, 1, order, f"[{number} " if crossing else "["))
-        marks.append((span.end_char, 0, -order, f" {number}]" if crossing else "]"))
-    position = 0
-    for offset, _, _, mark in sorted(marks):
-        yield text[position:offset] + mark
+def crosses(found: Sequence[Bracket]) -> bool:
+    return any(a.start < b.start < a.end < b.end for (a, _), (b, _) in combinations(found, 2))
+
+
+def marked(
+    text: str, found: Sequence[Bracket], marks: Callable[[Bracket], tuple[str, str]],
+    escape: Callable[[str], str],
+) -> str:  # fmt: skip
+    """The escaped text, with each bracket's opening and closing mark put in."""
+    inserts = []
+    for order, bracket in enumerate(found):
+        opening, closing = marks(bracket)
+        inserts += [(bracket.span.start_char, 1, order, opening), (bracket.span.end_char, 0, -order, closing)]
+    pieces, position = [], 0
+    for offset, _, _, mark in sorted(inserts):
+        pieces += [escape(text[position:offset]), mark]
         position = offset
-    yield text[position:]
+    return "".join(pieces) + escape(text[position:])
 
 
 def one_line(text: str) -> str:
     """Safe to print: no line breaks, and nothing that a terminal would obey."""
-    return _CONTROL.sub("\ufffd", " ".join(text.split()))
+    return _CONTROL.sub("\ufffd", re.sub(r"\s+", " ", text))
 
 
-def as_brackets(analysis: Analysis) -> str:
+def as_brackets(analysis: Analysis, colour: bool = False) -> str:
     """`We sell [tea] and [rice].` Brackets are numbered only where they would cross."""
-    return one_line("".join(_pieces(analysis.text, brackets_of(analysis))))
+    found = brackets_of(analysis)
+    numbered = crosses(found)
+
+    def marks(bracket: Bracket) -> tuple[str, str]:
+        pair = (f"[{bracket.number} ", f" {bracket.number}]") if numbered else ("[", "]")
+        code = _COLOURS[(bracket.number - 1) % len(_COLOURS)]
+        opening, closing = (f"\x1b[1;{code}m{mark}\x1b[0m" if colour else mark for mark in pair)
+        return opening, closing
+
+    return marked(analysis.text, found, marks, one_line)
 
 
-def as_json(analysis: Analysis) -> str:
+def as_json(analysis: Analysis, splits: Sequence[SimpleSentence] | None = None) -> str:
     """Characters that some readers take for line ends are escaped."""
-    line = json.dumps(analysis.to_dict(), ensure_ascii=False)
+    extra = {} if splits is None else {"splits": [vars(split) for split in splits]}
+    line = json.dumps(analysis.to_dict() | extra, ensure_ascii=False)
     return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)

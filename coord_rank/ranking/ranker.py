@@ -15,6 +15,7 @@ from repro.neural.layers import MLP
 from repro.neural.runtime import (
     Expression, constant, dy, gather, get_weights, graph, seed_dynet, set_weights, values,
 )  # fmt: skip
+from repro.neural.vectors import word2vec
 from repro.neural.vocabulary import Vocabulary
 
 
@@ -52,15 +53,10 @@ class Ranker:
 
     def pretrain_tags(self, sentences: Sequence[Sequence[str]]) -> None:
         """Starts the POS embeddings from word2vec run on the training set's tags (§4.1)."""
-        from gensim.models import Word2Vec  # slow to import, and prediction does not need it
-
-        vectors = Word2Vec(
-            sentences, vector_size=self.settings.embedding_dim, min_count=1, workers=1,
-            seed=self.settings.seed % 2**32,
-        ).wv  # fmt: skip
-        for tag in vectors.index_to_key:
+        vectors = word2vec(sentences, self.settings.embedding_dim, self.settings.seed)
+        for tag, vector in zip(vectors.words, vectors.matrix.tolist()):
             if row := self.symbols[tag]:
-                self.symbol_table.init_row(row, vectors[tag].tolist())
+                self.symbol_table.init_row(row, vector)
 
     def score(self, batch: Sequence[Parsed]) -> Expression:
         """Score = MLP(Sym ∘ Repl(w) ∘ Repl(p) ∘ Feats), for every candidate in turn."""

@@ -12,7 +12,7 @@ import numpy as np
 from coord_rank.spans.settings import SpanSettings
 from repro.neural.layers import BiLSTM
 from repro.neural.runtime import Expression, constant, dy, gather
-from repro.neural.vectors import Vectors
+from repro.neural.vectors import Vectors, word2vec
 from repro.neural.vocabulary import UNKNOWN, Vocabulary
 
 START, END = "<s>", "</s>"
@@ -80,6 +80,16 @@ class Encoder:
         sizes = [self.input_dim] + [self.dim] * (settings.lstm_layers - 1)
         self.lstms = [BiLSTM(model, size, settings.lstm_dim) for size in sizes]
         self._rows = lru_cache(50_000)(self._look_up)
+
+    def pretrain_words(self, sentences: Sequence[Sequence[str]]) -> None:
+        """Starts the word embeddings from skip-gram vectors of the training text itself."""
+        keys = [[_key(word) for word in sentence] for sentence in sentences]
+        found = word2vec(keys, self.settings.word_dim, self.settings.seed, sg=1, window=2, epochs=10)
+        centred = found.matrix - found.matrix.mean(axis=0)
+        centred *= 2 / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-6)
+        for key, vector in zip(found.words, centred.tolist()):
+            if row := self.words[key]:
+                self.word_table.init_row(row, vector)
 
     def _look_up(self, word: str) -> tuple[int, ...]:
         forms = (word, word.lower(), word.capitalize(), word.lower().rpartition("-")[2])

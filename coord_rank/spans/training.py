@@ -134,6 +134,8 @@ def train(
         raise InputError(f"{', '.join(corpora)}: no sentence that the span model can train on")
 
     finder = SpanFinder(settings, Lexicon.count([e.words for e in examples], pretrained))
+    if not (outdir / _CHECKPOINT).exists():
+        finder.encoder.pretrain_words([e.words for p in corpora.values() for e in p["train"].examples])
     losses, trainer = Losses(finder, examples), dy.AdamTrainer(finder.model, beta_2=0.99)
     devs = [parts["dev"] for parts in corpora.values()]
 

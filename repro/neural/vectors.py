@@ -2,6 +2,7 @@
 
 import hashlib
 from codecs import BOM_UTF8
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -79,3 +80,11 @@ def read_vectors(name_or_path: str, limit: int) -> Vectors:
 
 def _is_row(fields: list[bytes], dim: int) -> bool:
     return len(fields) == dim + 1 and not b"".join(fields[1:]).strip(b"0123456789.eE+-")
+
+
+def word2vec(sentences: Sequence[Sequence[str]], dim: int, seed: int, **options: int) -> Vectors:
+    """gensim's word2vec, on one thread so that a seed gives the same vectors."""
+    from gensim.models import Word2Vec  # slow to import, and prediction does not need it
+
+    model = Word2Vec(sentences, vector_size=dim, min_count=1, workers=1, seed=seed % 2**32, **options)
+    return Vectors(model.wv.index_to_key, model.wv.vectors)

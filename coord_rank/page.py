@@ -1,0 +1,57 @@
+"""Analyses as HTML. The brackets and labels are text, so a page reads without its colours."""
+
+from collections.abc import Sequence
+from html import escape
+
+from coord_rank.analysis import Analysis
+from coord_rank.render import Bracket, brackets_of, crosses, marked, one_line
+from coord_rank.splitting.sentences import SimpleSentence
+
+STYLE = """<style>
+.conjuncts { font: 17px/2.1 system-ui, sans-serif; margin: .7em 0; }
+.conjuncts span { padding: .12em .1em; border-radius: .3em; background: rgb(var(--c) / .16);
+  border-bottom: 2px solid rgb(var(--c)); }
+.conjuncts small { font-size: .62em; margin-left: .3em; opacity: .75; white-space: nowrap; }
+.conjuncts b { white-space: nowrap; } .conjuncts b small { font-weight: normal; }
+.conjuncts ul { margin: 0; font-size: .88em; line-height: 1.5; }
+.conjuncts .c1 { --c: 0 114 178; } .conjuncts .c2 { --c: 213 94 0; }
+.conjuncts .c3 { --c: 0 158 115; } .conjuncts .c0 { --c: 204 121 167; }
+</style>"""
+OPENING = f"""<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>Coordinations</title>
+{STYLE}
+<body style="max-width: 56em; margin: 1em auto; padding: 0 1em">"""
+CLOSING = "</body>\n</html>"
+
+
+def _text(text: str) -> str:
+    return escape(one_line(text))
+
+
+def _line(analysis: Analysis, found: list[Bracket]) -> str:
+    shown = {bracket.span for bracket in found}
+    labels = {c.coordinator: c for c in analysis.coordinations if shown.issuperset(c.conjuncts)}
+
+    def marks(bracket: Bracket) -> tuple[str, str]:
+        if bracket.number:
+            return f'<span class="c{bracket.number % 4}">[', "]</span>"
+        phrase = labels[bracket.span]
+        return "<b>", f"<small>{_text(phrase.type)} {phrase.score:.2f}</small></b>"
+
+    return marked(analysis.text, [*found, *(Bracket(span, 0) for span in labels)], marks, _text)
+
+
+def as_html(analysis: Analysis, splits: Sequence[SimpleSentence] | None = None) -> str:
+    """Conjuncts that cross cannot nest, so each of their coordinations gets a line of its own."""
+    found = brackets_of(analysis)
+    numbers = sorted({bracket.number for bracket in found})
+    layers = [[b for b in found if b.number == n] for n in numbers] if crosses(found) else [found]
+    body = "<br>".join(_line(analysis, layer) for layer in layers)
+    if analysis.skipped:
+        body += f"<small>skipped: {_text(analysis.skipped)}</small>"
+    if splits and len(splits) > 1:
+        body += "<ul>" + "".join(f"<li>{_text(split.text)}</li>" for split in splits) + "</ul>"
+    return f'<div class="conjuncts">{body}</div>'

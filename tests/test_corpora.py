@@ -63,6 +63,10 @@ def test_bad_trees_name_their_line(text, message):
         list(parse_trees(text.splitlines(), "f"))
 
 
+def test_an_inner_bracket_may_lack_a_label():
+    assert tree("((S ((NN tea)) (VB go)))") == tree("((S (X (NN tea)) (VB go)))")
+
+
 def test_genia_xml_equals_its_brackets(tmp_path):
     path = tmp_path / "a.XML"
     path.write_text(

@@ -49,9 +49,9 @@ def tagged(tree: Tree) -> list[tuple[str, str]]:
     return [(word, split_label(tag)[0]) for word, tag in tree.pos()]
 
 
-def _close(parts: list, place: str) -> Tree | None:
+def _close(parts: list, place: str, unlabelled: str) -> Tree | None:
     """The node for one bracket's contents, or None if nothing in it is spoken."""
-    label = parts.pop(0) if parts and isinstance(parts[0], str) else ""
+    label = parts.pop(0) if parts and isinstance(parts[0], str) else unlabelled
     if split_label(label)[0] in _UNSPOKEN:
         return None
     if len(parts) > 1 and any(isinstance(part, str) for part in parts):
@@ -64,12 +64,12 @@ def parse_trees(lines: Iterable[str], name: str) -> Iterator[Tree]:
     stack: list[list] = []
     opened = 0
     for number, line in enumerate(lines, 1):
-        for piece in _PIECE.findall(line):
+        for place, piece in enumerate(_PIECE.findall(line)):
             if piece == "(":
                 if not stack:
                     opened = number
-                elif len(stack) > 1 and not stack[-1]:
-                    # Only a tree's outermost bracket has no label, so a new tree began here.
+                elif place == 1 and len(stack) > 1 and line.startswith("("):
+                    # A bracket with no label at the margin opens a new tree.
                     raise InputError(f"{name}:{opened}: unbalanced tree: a ')' is missing")
                 stack.append([])
                 if len(stack) > MAX_DEPTH:
@@ -82,11 +82,11 @@ def parse_trees(lines: Iterable[str], name: str) -> Iterator[Tree]:
             elif piece != ")":
                 stack[-1].append(piece)
             else:
-                node = _close(stack.pop(), f"{name}:{number}")
+                node = _close(stack.pop(), f"{name}:{number}", "X" if stack else ROOT)
                 if stack:
                     stack[-1].append(node)
                 elif node is not None:
-                    is_root = node.label() in ("", ROOT, "TOP", "S1") and not is_word(node)
+                    is_root = node.label() in (ROOT, "TOP", "S1") and not is_word(node)
                     yield Tree(ROOT, list(node) if is_root else [node])
     if stack:
         raise InputError(f"{name}:{opened}: unbalanced tree: a ')' is missing")

@@ -42,7 +42,9 @@ class Annotator:
             sentence.place(), len(sentence), greedy.MAX_TOKENS,
         )  # fmt: skip
         rest = len(sentence) - 1
-        return greedy.Arcs([0] + [1] * rest, self.network.inventory.root_labels[:1] + ["dep"] * rest)
+        return greedy.Arcs(
+            [0] + [1] * rest, self.network.inventory.root_labels[:1] + ["dep"] * rest
+        )
 
     def annotate(self, sentences: Iterable[ConllSentence]) -> Iterator[ConllSentence]:
         """Lazily. Heads and labels are replaced, and tags are filled in where they are `_`."""

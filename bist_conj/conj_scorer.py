@@ -23,7 +23,9 @@ class ConjScorer:
         self.discrete = [DISCRETE[name] for name in settings.conj_features if name != "sym"]
         self.use_sym = "sym" in settings.conj_features
         if settings.conj_features:
-            self.weight = model.add_parameters((settings.conj_hidden_dim, len(settings.conj_features)))
+            self.weight = model.add_parameters(
+                (settings.conj_hidden_dim, len(settings.conj_features))
+            )
 
     def __call__(
         self, hidden: Expression, words: Sequence[Word], embeddings: Expression, arcs: np.ndarray

@@ -47,7 +47,9 @@ def _walk(
         yield active, steps, np.where(allowed, scores, -np.inf)
 
 
-def _apply(network: Network, states: Sequence[Configuration], active: list[int], chosen: np.ndarray) -> None:
+def _apply(
+    network: Network, states: Sequence[Configuration], active: list[int], chosen: np.ndarray
+) -> None:
     labels = (chosen - 1) % len(network.labels)
     for n, move, label in zip(active, network.moves[chosen].tolist(), labels.tolist()):
         states[n].apply(move, label)
@@ -59,7 +61,9 @@ def parse(network: Network, sentences: Sequence[Tagged]) -> list[Arcs]:
         with graph():
             for active, _, scores in _walk(network, network.encode(batch), states):
                 _apply(network, states, active, scores.argmax(axis=1))
-        return [Arcs(to_conll_heads(s.heads), [network.labels[n] for n in s.labels]) for s in states]
+        return [
+            Arcs(to_conll_heads(s.heads), [network.labels[n] for n in s.labels]) for s in states
+        ]
 
     return map_batches(run, sentences, lambda sentence: len(sentence.words) + 1, 800)
 
@@ -72,7 +76,9 @@ def _correct(example: Example, state: Configuration, label_count: int) -> list[i
     return [transition for move, transition in options.items() if costs[move] == 0]
 
 
-def hinge_loss(network: Network, batch: Sequence[Example], random: np.random.Generator) -> Expression | None:
+def hinge_loss(
+    network: Network, batch: Sequence[Example], random: np.random.Generator
+) -> Expression | None:
     """The sum over steps of max(0, 1 - best correct + best wrong).
 
     The parser follows the wrong transition if it scores higher, and now and then if it is only
@@ -91,7 +97,11 @@ def hinge_loss(network: Network, batch: Sequence[Example], random: np.random.Gen
         for stuck in np.flatnonzero(~(correct & (scores > -np.inf)).any(axis=1)):
             correct[stuck] = np.isin(network.moves, network.moves[correct[stuck]])
         good, bad = np.where(correct, scores, -np.inf), np.where(correct, -np.inf, scores)
-        best, wrong, lead = good.argmax(axis=1), bad.argmax(axis=1), good.max(axis=1) - bad.max(axis=1)
+        best, wrong, lead = (
+            good.argmax(axis=1),
+            bad.argmax(axis=1),
+            good.max(axis=1) - bad.max(axis=1),
+        )
         violated = lead < MARGIN
         violations.append([part[violated] for part in (*steps, best, wrong)])
         stray = (lead <= 0) | (violated & (random.random(len(active)) < settings.exploration))

@@ -31,7 +31,9 @@ class Lexicon:
         word = word.lower()
         part = _PARTS.get(tag[:2]) or _PARTS.get(tag, "n")
         forms = self.state["exceptions"][part].get(word) or [
-            word.removesuffix(old) + new for old, new in self.state["endings"][part] if word.endswith(old)
+            word.removesuffix(old) + new
+            for old, new in self.state["endings"][part]
+            if word.endswith(old)
         ]
         return min((f for f in [word, *forms] if f in self._lemmas[part]), key=len, default=word)
 

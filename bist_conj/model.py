@@ -72,7 +72,12 @@ class Model:
         for number, sentence in enumerate(sentences, 1):
             starts = {start for start, _ in sentence.ranges}
             rows = [
-                [str(n), sentence.text[start:end], *[BLANK] * 7, "SpaceAfter=No" if end in starts else BLANK]
+                [
+                    str(n),
+                    sentence.text[start:end],
+                    *[BLANK] * 7,
+                    "SpaceAfter=No" if end in starts else BLANK,
+                ]
                 for n, (start, end) in enumerate(sentence.ranges, 1)
             ]
             comments = [f"# sent_id = {number}", f"# text = {' '.join(sentence.text.split())}"]

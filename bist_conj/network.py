@@ -113,7 +113,9 @@ class Network:
             self.mlps.append(self.conj.mlp)
             self.right_conj = 1 + len(labels) + [label.lower() for label in labels].index(CONJ)
 
-    def encode(self, batch: Sequence[Tagged], dropout: np.random.Generator | None = None) -> Encoded:
+    def encode(
+        self, batch: Sequence[Tagged], dropout: np.random.Generator | None = None
+    ) -> Encoded:
         def ids(vocabulary: Vocabulary, sentences: Sequence[Sequence[int]]) -> list[int]:
             return [number for sentence in sentences for number in (*sentence, len(vocabulary))]
 
@@ -139,7 +141,9 @@ class Network:
         projections = [mlp.project(vectors) for mlp in self.mlps]
         return Encoded(np.cumsum([0, *lengths]), vectors, embeddings, described, projections)
 
-    def steps(self, encoded: Encoded, sentences: Sequence[int], states: Sequence[Configuration]) -> Steps:
+    def steps(
+        self, encoded: Encoded, sentences: Sequence[int], states: Sequence[Configuration]
+    ) -> Steps:
         starts = encoded.starts[sentences, None]
         slots = np.array([state.features(*self._selection) for state in states])
         arcs = np.array([s.stack[-2:] if len(s.stack) > 1 else (NOTHING, NOTHING) for s in states])

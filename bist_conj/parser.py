@@ -48,7 +48,9 @@ def _arguments() -> argparse.Namespace:
     example = '--predict --text "We sell tea and rice."'
     parser = command.argument_parser("bist_conj.parser", __doc__, example)
     add = parser.add_argument
-    add("--train", nargs="?", const="", metavar="FILE", help="train, on this CoNLL file or --corpus")
+    add(
+        "--train", nargs="?", const="", metavar="FILE", help="train, on this CoNLL file or --corpus"
+    )
     add("--predict", action="store_true", help="parse --test, --text or standard input")
     add("--corpus", type=str.lower, choices=DEPENDENCY_CORPORA)
     add("--dev", metavar="FILE", help="gold trees that choose the best epoch")
@@ -57,7 +59,10 @@ def _arguments() -> argparse.Namespace:
     add("--text", help="raw text to parse")
     add("--input", type=str.lower, choices=INPUT_FORMS, help="[text for --text, or else conll]")
     add("--outdir", type=Path, metavar="DIR", help="[runs/bist_conj-CORPUS, or standard output]")
-    add("--model", help=f"the model to use [{DEFAULT_MODEL}], or epoch files' prefix [barchybrid.model]")
+    add(
+        "--model",
+        help=f"the model to use [{DEFAULT_MODEL}], or epoch files' prefix [barchybrid.model]",
+    )
     add("--extrn", metavar="FILE", help="word2vec or GloVe vectors, or NLTK's word2vec_sample")
     add("--overwrite", action="store_true", help="replace another run in OUTDIR")
     add("--disableoracle", action="store_true", help="the same as --no-explore")
@@ -72,7 +77,12 @@ def _arguments() -> argparse.Namespace:
         parser.error("--corpus is for training, in place of the files of --train and --dev")
     if arguments.text is not None and (arguments.test or not arguments.predict):
         parser.error("--text goes with --predict, in place of --test")
-    if not arguments.predict and not arguments.train and (arguments.dev or arguments.test) and not arguments.corpus:
+    if (
+        not arguments.predict
+        and not arguments.train
+        and (arguments.dev or arguments.test)
+        and not arguments.corpus
+    ):
         parser.error("name a training file with --train, or pass --predict")
     return arguments
 

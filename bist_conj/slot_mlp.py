@@ -25,12 +25,16 @@ class SlotMLP:
     def project(self, vectors: Expression) -> Expression:
         return dy.concatenate_to_batch([block * vectors for block in self.blocks])
 
-    def hidden(self, vectors: Expression, projected: Expression | None, slots: np.ndarray) -> Expression:
+    def hidden(
+        self, vectors: Expression, projected: Expression | None, slots: np.ndarray
+    ) -> Expression:
         """Wx + b for each row of `slots`, which index `vectors`. Pass their projection when many
         steps will share it; without it, only these rows are multiplied."""
         rows, count = slots.shape
         if projected is None:
-            terms = [t for block, s in zip(self.blocks, slots.T) for t in (block, gather(vectors, s))]
+            terms = [
+                t for block, s in zip(self.blocks, slots.T) for t in (block, gather(vectors, s))
+            ]
             return dy.affine_transform([self.bias, *terms])
         parts = gather(projected, (slots + np.arange(count) * vectors.dim()[1]).T.ravel())
         total = dy.reshape(parts, (self.dim * rows, count), batch_size=1) * dy.ones(count)

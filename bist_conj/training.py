@@ -75,7 +75,9 @@ def _network(run: Run, sentences: list[ConllSentence], tag_column: int) -> Netwo
     network = Network(run.settings, inventory, lexicon.built_in())
     if vectors:
         table = network.pretrained_table
-        table.init_from_array(np.vstack([table.row_as_array(0), vectors.matrix, table.row_as_array(1)]))
+        table.init_from_array(
+            np.vstack([table.row_as_array(0), vectors.matrix, table.row_as_array(1)])
+        )
     if run.settings.sconj and network.conj is None:
         log.info("Notice: %s has no conj label, so there is no S_conj to train", run.train.name)
     return network

@@ -5,4 +5,12 @@ from coord_rank.model import Model, load
 from coord_rank.splitting.sentences import SimpleSentence
 from repro import InputError
 
-__all__ = ["Analysis", "CoordinatedPhrase", "InputError", "Model", "SimpleSentence", "TextSpan", "load"]
+__all__ = [
+    "Analysis",
+    "CoordinatedPhrase",
+    "InputError",
+    "Model",
+    "SimpleSentence",
+    "TextSpan",
+    "load",
+]

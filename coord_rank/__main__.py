@@ -18,7 +18,6 @@ from repro.files import STDIN, read_lines
 from repro.text.sentences import INPUT_FORMS, Sentence, text_lines
 
 
-
 def _arguments() -> argparse.Namespace:
     parser = command.argument_parser("coord_rank", __doc__, '--text "We sell tea, rice and fruit."')
     add = parser.add_argument
@@ -32,7 +31,11 @@ def _arguments() -> argparse.Namespace:
     )  # fmt: skip
     add("--format", type=str.lower, choices=FORMATS, default="brackets", help="[brackets]")
     add("--split", action="store_true", help="give the simple sentences that each sentence asserts")
-    add("--split-all", action="store_true", help="split every coordination, whatever that does to the meaning")
+    add(
+        "--split-all",
+        action="store_true",
+        help="split every coordination, whatever that does to the meaning",
+    )
     add("--jobs", type=bounded(int, 1, 61), default=1, metavar="N", help="worker processes [1]")
     arguments = parser.parse_intermixed_args()
     if arguments.files and arguments.text is not None:
@@ -53,7 +56,9 @@ def main() -> None:
     model = load(arguments.model)
     terminal = sys.stdout.isatty()
     colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    output = Output(arguments.format, arguments.split or arguments.split_all, arguments.split_all, colour)
+    output = Output(
+        arguments.format, arguments.split or arguments.split_all, arguments.split_all, colour
+    )
     batches = chunks(_sentences(arguments, model), BATCH)
     with closing(rendered(model, output, batches, arguments.jobs)) as results:
         count = 0

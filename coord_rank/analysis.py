@@ -89,4 +89,6 @@ def analysis_of(
         )
         for c in found
     ]
-    return Analysis(sentence.document, sentence.offset, sentence.text, sentence.tokens, phrases, skipped)
+    return Analysis(
+        sentence.document, sentence.offset, sentence.text, sentence.tokens, phrases, skipped
+    )

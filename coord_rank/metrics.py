@@ -34,7 +34,10 @@ def sentence_counts(predicted: Sequence[Coordination], gold: "Annotated") -> dic
     expected = gold.coordinations
     counts = {metric: count(predicted, expected, metric) for metric in METRICS}
     counts["np"] = count(*([c for c in side if c.type == "NP"] for side in (predicted, expected)))
-    for name, positions, metric in (("alike", gold.alike, "inner"), ("marked", gold.marked, "whole")):
+    for name, positions, metric in (
+        ("alike", gold.alike, "inner"),
+        ("marked", gold.marked, "whole"),
+    ):
         counts[name] = count(
             [c for c in predicted if c.coordinator in positions],
             [c for c in expected if c.coordinator in positions],

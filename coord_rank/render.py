@@ -39,7 +39,10 @@ def marked(
     inserts = []
     for order, bracket in enumerate(found):
         opening, closing = marks(bracket)
-        inserts += [(bracket.span.start_char, 1, order, opening), (bracket.span.end_char, 0, -order, closing)]
+        inserts += [
+            (bracket.span.start_char, 1, order, opening),
+            (bracket.span.end_char, 0, -order, closing),
+        ]
     pieces, position = [], 0
     for offset, _, _, mark in sorted(inserts):
         pieces += [escape(text[position:offset]), mark]

@@ -26,7 +26,9 @@ def _corpora(text: str) -> list[str]:
 
 
 def _arguments() -> argparse.Namespace:
-    parser = command.argument_parser("coord_rank.train", __doc__, "--corpus genia --outdir runs/genia")
+    parser = command.argument_parser(
+        "coord_rank.train", __doc__, "--corpus genia --outdir runs/genia"
+    )
     parser.add_argument(
         "--corpus", type=_corpora, metavar="NAME",
         help=f"{', '.join(TREE_CORPORA)}; with --spans also ewt, several with commas, or english "
@@ -34,14 +36,23 @@ def _arguments() -> argparse.Namespace:
     )  # fmt: skip
     parser.add_argument("--spans", action="store_true", help="train the span model")
     parser.add_argument(
-        "--vectors", metavar="FILE", help="for --spans: word2vec or GloVe, or NLTK's word2vec_sample"
+        "--vectors",
+        metavar="FILE",
+        help="for --spans: word2vec or GloVe, or NLTK's word2vec_sample",
     )
     for split in ("train", "dev", "test"):
-        parser.add_argument(f"--{split}", type=Path, metavar="FILE", help="Penn brackets or Genia XML")
-    parser.add_argument("--score-test", action="store_true", help="score the corpus's test split too")
+        parser.add_argument(
+            f"--{split}", type=Path, metavar="FILE", help="Penn brackets or Genia XML"
+        )
+    parser.add_argument(
+        "--score-test", action="store_true", help="score the corpus's test split too"
+    )
     parser.add_argument("--outdir", type=Path, metavar="DIR", help="[runs/coord_rank-CORPUS]")
     parser.add_argument(
-        "--stages", type=Path, metavar="DIR", help="saved stages, which runs may share [OUTDIR/stages]"
+        "--stages",
+        type=Path,
+        metavar="DIR",
+        help="saved stages, which runs may share [OUTDIR/stages]",
     )
     parser.add_argument("--overwrite", action="store_true", help="replace another run in OUTDIR")
     add_flags(parser, Settings())
@@ -72,7 +83,10 @@ def _table(name: str, scores: dict[str, Any]) -> Iterator[str]:
         cells = (getattr(Counts.total(counts[measure]), figure) for counts in systems.values())
         yield f"  {title:<24}" + "".join(f"{cell:9.2f}" for cell in cells)
     if found := scores.get("candidates"):
-        recall, mean = percent(found["found"], found["gold"]), found["total"] / found["coordinators"]
+        recall, mean = (
+            percent(found["found"], found["gold"]),
+            found["total"] / found["coordinators"],
+        )
         yield f"  candidates: {mean:.2f} a coordinator, with the gold one for {recall:.2f}%"
         f1 = {name: Counts(*counts).f1 for name, counts in scores["classifiers"].items()}
         yield f"  classifier F1: coordinator {f1['coordinator']:.2f}, NP {f1['np']:.2f}"
@@ -105,7 +119,9 @@ def _train(arguments: argparse.Namespace, outdir: Path) -> dict[str, Any]:
 def main() -> None:
     arguments = _arguments()
     source = "-".join(arguments.corpus) if arguments.corpus else arguments.train.stem
-    outdir = arguments.outdir or Path("runs", f"{'spans' if arguments.spans else 'coord_rank'}-{source}")
+    outdir = arguments.outdir or Path(
+        "runs", f"{'spans' if arguments.spans else 'coord_rank'}-{source}"
+    )
     results = _train(arguments, outdir)
     for name, scores in results["splits"].items():
         print("\n".join(_table(name, scores)))

@@ -29,7 +29,11 @@ class Output:
     def __call__(self, analysis: Analysis) -> str:
         splits = analysis.split(everything=self.everything) if self.split else None
         if self.format == "brackets":
-            return "\n".join(one_line(s.text) for s in splits) if splits else as_brackets(analysis, self.colour)
+            return (
+                "\n".join(one_line(s.text) for s in splits)
+                if splits
+                else as_brackets(analysis, self.colour)
+            )
         return (as_json if self.format == "jsonl" else as_html)(analysis, splits)
 
 
@@ -39,7 +43,9 @@ def _work(path: Path, output: Output, batch: list[Sentence]) -> list[str]:
     return list(map(output, _models[path]._analyse(batch)))
 
 
-def rendered(model: Model, output: Output, batches: Iterable[list[Sentence]], jobs: int) -> Generator[str, None, None]:
+def rendered(
+    model: Model, output: Output, batches: Iterable[list[Sentence]], jobs: int
+) -> Generator[str, None, None]:
     """One string per sentence. Only a few batches are in flight, so memory stays flat."""
     if jobs == 1:
         yield from (output(analysis) for batch in batches for analysis in model._analyse(batch))

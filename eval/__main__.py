@@ -27,17 +27,27 @@ def _arguments() -> argparse.Namespace:
     bench.add_argument("tables", nargs="*", metavar="PART", help="predict, scale or train")
     bench.set_defaults(corpus=None, seeds=1, jobs=1)
     for each in (run, bench):
-        each.add_argument("--dry-run", action="store_true", help="list the jobs and their expected time")
-        each.add_argument("--fresh", action="store_true", help="use no committed record; write to OUTDIR")
-        each.add_argument("--outdir", type=Path, metavar="DIR", help="for models and stages [runs/eval]")
-    compare = commands.add_parser("compare", help="two training folders side by side, with intervals")
+        each.add_argument(
+            "--dry-run", action="store_true", help="list the jobs and their expected time"
+        )
+        each.add_argument(
+            "--fresh", action="store_true", help="use no committed record; write to OUTDIR"
+        )
+        each.add_argument(
+            "--outdir", type=Path, metavar="DIR", help="for models and stages [runs/eval]"
+        )
+    compare = commands.add_parser(
+        "compare", help="two training folders side by side, with intervals"
+    )
     compare.add_argument("runs", nargs=2, type=Path, metavar="RUN")
     score = commands.add_parser("score", help="score any system's trees, CoNLL or JSON Lines")
     score.add_argument("file", type=Path)
     corpora = sorted({*TREE_CORPORA, *DEPENDENCY_CORPORA})
     score.add_argument("--corpus", type=str.lower, choices=corpora, required=True)
     score.add_argument("--split", type=str.lower, choices=SPLITS, default="dev")
-    score.add_argument("--format", type=str.lower, choices=outside.FORMATS, help="[by the file's name]")
+    score.add_argument(
+        "--format", type=str.lower, choices=outside.FORMATS, help="[by the file's name]"
+    )
     score.add_argument("--encoding", type=command.encoding, default=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if getattr(arguments, "fresh", False) and not arguments.outdir:
@@ -77,7 +87,9 @@ def _run(arguments: argparse.Namespace) -> None:
     if arguments.dry_run:
         for job in pending:
             print(f"{job.name:<28}{job.minutes:6.1f} min")
-        print(f"{len(pending)} jobs, about {sum(job.minutes for job in pending) / 60:.1f} CPU hours")
+        print(
+            f"{len(pending)} jobs, about {sum(job.minutes for job in pending) / 60:.1f} CPU hours"
+        )
         return
     if arguments.fresh:
         records.folder.mkdir(parents=True, exist_ok=True)

@@ -31,7 +31,9 @@ def _figure(totals: np.ndarray, figure: str) -> np.ndarray:
     return 100 * correct / np.maximum(whole, 1e-9)
 
 
-def paired(before: Sequence[np.ndarray], after: Sequence[np.ndarray], figure: str = "f1") -> Difference:
+def paired(
+    before: Sequence[np.ndarray], after: Sequence[np.ndarray], figure: str = "f1"
+) -> Difference:
     """Each array is one run, with a row of (correct, predicted, gold) for each sentence.
 
     Every run is scored on the same resampled sentences, and a system's runs are averaged. So the
@@ -42,7 +44,9 @@ def paired(before: Sequence[np.ndarray], after: Sequence[np.ndarray], figure: st
     random = np.random.RandomState(0)  # NumPy keeps this generator's stream the same for good
     flat = runs.transpose(1, 0, 2).reshape(size, -1)
     totals = [flat.sum(axis=0)]
-    totals += [np.bincount(random.randint(size, size=size), minlength=size) @ flat for _ in range(SAMPLES)]
+    totals += [
+        np.bincount(random.randint(size, size=size), minlength=size) @ flat for _ in range(SAMPLES)
+    ]
     scores = _figure(np.array(totals).reshape(len(totals), -1, 3), figure)
     gains = scores[:, len(before) :].mean(axis=1) - scores[:, : len(before)].mean(axis=1)
     return Difference(float(gains[0]), *map(float, np.percentile(gains[1:], [2.5, 97.5])))

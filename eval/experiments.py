@@ -54,7 +54,11 @@ def _parser(corpus: str, variant: str, seed: int) -> Job:
     if variant == "control":
         settings = replace(settings, conj_features=())
     arguments = {"corpus": corpus, "settings": settings, "vectors": VECTORS}
-    tables = ("2017-3", "2017-4", *(("2017-1", "2017-5") if seed == 1 and variant != "control" else ()))
+    tables = (
+        "2017-3",
+        "2017-4",
+        *(("2017-1", "2017-5") if seed == 1 and variant != "control" else ()),
+    )
     minutes = {"ewt": 12, "craft": 25}.get(corpus, 45)
     name = f"2017-{corpus}-{variant}-{seed}"
     return Job(name, tables, "eval.measure.parsing:parser", arguments, _pins(corpus), minutes)
@@ -70,23 +74,38 @@ def _headlines(trees: str, dependencies: list[str], seed: int) -> Iterator[Job]:
 def _analyses(trees: str, dependencies: list[str]) -> Iterator[Job]:
     for corpus in dependencies:
         function = "eval.measure.parsing:corpus_facts"
-        yield Job(f"2017-{corpus}-facts", ("2017-1",), function, {"corpus": corpus}, _pins(corpus), 0.5)
+        yield Job(
+            f"2017-{corpus}-facts", ("2017-1",), function, {"corpus": corpus}, _pins(corpus), 0.5
+        )
     for name in COMPONENTS:
         yield _ranker(f"2016-{trees}-{name}", ("2016-4",), trees, 3, components=(name,))
-    yield _ranker(f"2016-{trees}-sym-pos", ("2016-4",), trees, 2, components=("sym",), symmetry="pos")
+    yield _ranker(
+        f"2016-{trees}-sym-pos", ("2016-4",), trees, 2, components=("sym",), symmetry="pos"
+    )
     yield _ranker(f"2016-{trees}-joint-pos", ("2016-4",), trees, 5, symmetry="pos")
     for hidden, embedding in SIZES:
         if "size" in (name := size_job(trees, hidden, embedding)):
-            yield _ranker(name, ("2016-grid",), trees, 7, hidden_dim=hidden, embedding_dim=embedding)
+            yield _ranker(
+                name, ("2016-grid",), trees, 7, hidden_dim=hidden, embedding_dim=embedding
+            )
 
 
 def _open_data_only() -> Iterator[Job]:
     genia, measure = _pins("genia"), "eval.measure.ranking"
-    yield Job("2016-genia-berkeley", ("2016-1", "2016-2", "2016-5"), f"{measure}:berkeley", {}, genia, 0.2, True)
+    yield Job(
+        "2016-genia-berkeley",
+        ("2016-1", "2016-2", "2016-5"),
+        f"{measure}:berkeley",
+        {},
+        genia,
+        0.2,
+        True,
+    )
     unmarked = {"settings": GrammarSettings(marks=False), "pruning": CandidateSettings().pruning}
     yield Job("2016-genia-grammar", ("2016-5",), f"{measure}:grammar", unmarked, genia, 4)
     lists = Settings(
-        candidates=CandidateSettings(mode="list", gold_tags=True), ranker=RankerSettings(symmetry="pos")
+        candidates=CandidateSettings(mode="list", gold_tags=True),
+        ranker=RankerSettings(symmetry="pos"),
     )
     for fold in range(FOLDS):
         arguments = {"fold": fold, "folds": FOLDS, "settings": lists}
@@ -104,7 +123,12 @@ def _open_data_only() -> Iterator[Job]:
     mixtures |= {f"no-{left}": [c for c in ENGLISH if c != left] for left in ("craft", "masc")}
     for name, corpora in mixtures.items():
         unseen = name.removeprefix("no-") if name.startswith("no-") else None
-        arguments = {"corpora": corpora, "unseen": unseen, "settings": SpanSettings(), "vectors": VECTORS}
+        arguments = {
+            "corpora": corpora,
+            "unseen": unseen,
+            "settings": SpanSettings(),
+            "vectors": VECTORS,
+        }
         function = "eval.measure.raw_text:span_model"
         yield Job(f"spans-{name}", ("spans",), function, arguments, _pins(*ENGLISH), 20)
 
@@ -123,7 +147,11 @@ def bench_jobs() -> list[Job]:
     models = {f"{path.parents[1].name} {path.stem}": _model_hash(path) for path in paths}
     return [
         Job(f"bench-{name}", (name,), f"eval.measure.bench:{name}", {}, inputs, minutes)
-        for name, inputs, minutes in (("predict", models, 4), ("scale", models, 2), ("train", {}, 5))
+        for name, inputs, minutes in (
+            ("predict", models, 4),
+            ("scale", models, 2),
+            ("train", {}, 5),
+        )
     ]
 
 

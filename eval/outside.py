@@ -36,7 +36,9 @@ def compare(first: Path, second: Path) -> Iterator[str]:
             totals = Counts.total(rows), Counts.total(after[measure])
             if all(total.gold for total in totals):
                 gain = paired([np.array(rows)], [np.array(after[measure])], figure)
-                verdict = {"holds": "B is better", "reversed": "A is better"}.get(gain.verdict, gain.verdict)
+                verdict = {"holds": "B is better", "reversed": "A is better"}.get(
+                    gain.verdict, gain.verdict
+                )
                 cells = "".join(f"{getattr(total, figure):8.2f}" for total in totals)
                 yield f"{measure:<12}{cells}   {gain}  {verdict}"
 
@@ -49,9 +51,13 @@ def _score_conll(path: Path, corpus: str, split: str, encoding: str) -> dict[str
     found = Treebank.of_files(str(path), [path], encoding).sentences
     for ours, theirs in zip(found, gold):
         if len(ours) != len(theirs):
-            raise InputError(f"{ours.place()}: has {len(ours)} words, but the corpus has {len(theirs)}")
+            raise InputError(
+                f"{ours.place()}: has {len(ours)} words, but the corpus has {len(theirs)}"
+            )
     if len(found) != len(gold):
-        raise InputError(f"{path}: has {len(found)} sentences, but {corpus} {split} has {len(gold)}")
+        raise InputError(
+            f"{path}: has {len(found)} sentences, but {corpus} {split} has {len(gold)}"
+        )
     return corpus_counts(found, gold)
 
 
@@ -66,7 +72,9 @@ def _score_jsonl(path: Path, corpus: str, split: str, encoding: str) -> dict[str
     gold = Split.of_corpus(corpus, split).sentences
     lines = [(n, line) for n, line in enumerate(read_lines(path, encoding), 1) if line.strip()]
     if len(lines) != len(gold):
-        raise InputError(f"{path}: has {len(lines)} records, but {corpus} {split} has {len(gold)} sentences")
+        raise InputError(
+            f"{path}: has {len(lines)} records, but {corpus} {split} has {len(gold)} sentences"
+        )
     found = []
     for (number, line), sentence in zip(lines, gold):
         try:
@@ -74,7 +82,8 @@ def _score_jsonl(path: Path, corpus: str, split: str, encoding: str) -> dict[str
             tokens = [plain(token) for token in record["tokens"]]
             given = [
                 Coordination(
-                    c["coordinator"]["start"], tuple((s["start"], s["end"]) for s in c["conjuncts"]),
+                    c["coordinator"]["start"],
+                    tuple((s["start"], s["end"]) for s in c["conjuncts"]),
                     c.get("type", ""),
                 )  # fmt: skip
                 for c in record["coordinations"]
@@ -83,7 +92,9 @@ def _score_jsonl(path: Path, corpus: str, split: str, encoding: str) -> dict[str
                 raise ValueError
             found.append(in_characters(tokens, given))
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise InputError(f"{path}:{number}: not a record with tokens and coordinations") from None
+            raise InputError(
+                f"{path}:{number}: not a record with tokens and coordinations"
+            ) from None
         if len("".join(tokens)) != len("".join(sentence.words)):
             raise InputError(f"{path}:{number}: is not this sentence of {corpus} {split}")
     return corpus_counts(found, [gold_in_characters(sentence) for sentence in gold])

@@ -23,7 +23,9 @@ def _commit() -> str | None:
 
     def git(*arguments: str) -> str:
         root = Path(__file__).parent.parent
-        return subprocess.check_output(["git", *arguments], cwd=root, text=True, stderr=subprocess.DEVNULL)
+        return subprocess.check_output(
+            ["git", *arguments], cwd=root, text=True, stderr=subprocess.DEVNULL
+        )
 
     try:
         changed = git("status", "--porcelain", "--", "*.py")

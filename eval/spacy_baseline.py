@@ -27,7 +27,9 @@ def _is_shared(dependent: Any, first: Any, second: Any) -> bool:
     if dependent.dep_ in own or dependent.dep_ == "mark":
         return dependent.dep_ not in own
     is_verb = first.tag_.startswith(("VB", "MD"))
-    return not own & _SUBJECTS and (dependent.dep_ in _ALWAYS or (is_verb and dependent.dep_ in _OF_A_VERB))
+    return not own & _SUBJECTS and (
+        dependent.dep_ in _ALWAYS or (is_verb and dependent.dep_ in _OF_A_VERB)
+    )
 
 
 def _trimmed(doc: Any, start: int, end: int) -> Span:
@@ -52,10 +54,14 @@ def coordinations(doc: Any) -> list[Coordination]:
             continue
         second = later[0]
         stops = [child.left_edge.i for child in second.rights if child.dep_ in ("cc", "conj")]
-        right = _trimmed(doc, max(second.left_edge.i, token.i + 1), min(stops, default=second.right_edge.i + 1))
+        right = _trimmed(
+            doc, max(second.left_edge.i, token.i + 1), min(stops, default=second.right_edge.i + 1)
+        )
         spans = [_left(first, second, token.i), right]
         while first.dep_ == "conj" and first.head.i < first.left_edge.i:
             spans.insert(0, _left(first.head, first, first.left_edge.i))
             first = first.head
-        found.append(Coordination(token.i, tuple(spans), "NP" if second.tag_.startswith("NN") else ""))
+        found.append(
+            Coordination(token.i, tuple(spans), "NP" if second.tag_.startswith("NN") else "")
+        )
     return found

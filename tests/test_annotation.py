@@ -14,14 +14,18 @@ def conjuncts(text):
 
 def test_figure_1():
     """The paper numbers words from 1, with both ends included."""
-    first = annotate(tree("""(S (CC And) (NP (DT the) (NN city)) (VP (VBD decided) (S (VP (TO to)
+    first = annotate(
+        tree("""(S (CC And) (NP (DT the) (NN city)) (VP (VBD decided) (S (VP (TO to)
         (VP (VB treat) (NP (PRP$ its) (NNS guests)) (ADVP (RBR more) (PP (IN like) (NP (NP (NN royalty))
-        (CC or) (NP (NN rock) (NNS stars)))) (PP (IN than) (NP (NN factory) (NNS owners)))))))) (. .))"""))
+        (CC or) (NP (NN rock) (NNS stars)))) (PP (IN than) (NP (NN factory) (NNS owners)))))))) (. .))""")
+    )
     assert [(c.coordinator, c.inner) for c in first.coordinations] == [(11, ((10, 11), (12, 14)))]
     assert first.words[10:11] + first.words[12:14] == ["royalty", "rock", "stars"]
-    second = annotate(tree("""(S (NP (DT The) (NN president)) (VP (VBZ is) (VP (VBN expected) (S (VP
+    second = annotate(
+        tree("""(S (NP (DT The) (NN president)) (VP (VBZ is) (VP (VBN expected) (S (VP
         (TO to) (VP (VB visit) (NP (NP (NNP Minnesota)) (, ,) (NP (NNP New) (NNP York)) (CC and)
-        (NP (NNP North) (NNP Dakota))) (PP (IN by) (NP (DT the) (NN end)))))))) (. .))"""))
+        (NP (NNP North) (NNP Dakota))) (PP (IN by) (NP (DT the) (NN end)))))))) (. .))""")
+    )
     (only,) = second.coordinations
     assert [(start + 1, end) for start, end in only.inner] == [(9, 10), (12, 13)]
     assert (only.whole, only.type) == ((6, 13), "NP")

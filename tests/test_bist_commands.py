@@ -33,7 +33,9 @@ def test_a_script_written_for_bist_runs(tmp_path):
         PARSER, *"--predict --outdir out --test dev.conll --extrn vectors --model "
         "out/barchybrid.model2 --params out/params.pickle".split(), cwd=tmp_path,
     )  # fmt: skip
-    found, expected = (read_treebank(tmp_path / "out" / n) for n in ("test_pred.conll", "dev_epoch_2.conll"))
+    found, expected = (
+        read_treebank(tmp_path / "out" / n) for n in ("test_pred.conll", "dev_epoch_2.conll")
+    )
     assert sum(a.rows == b.rows for a, b in zip(found, expected)) >= len(DEV) - 2  # float16
 
 
@@ -41,7 +43,14 @@ def test_feature_flags_select_exactly_those_named(tmp_path):
     flags = "--userlmost --disableoracle --disableblstm --conj-features SYM,cap --model net".split()
     python(PARSER, "--outdir", tmp_path, *QUICK_PARSER, *flags)
     settings = json.loads((tmp_path / "run.json").read_bytes())["settings"]
-    names = ("use_head", "use_descendants", "use_children", "explore", "lstm_layers", "conj_features")
+    names = (
+        "use_head",
+        "use_descendants",
+        "use_children",
+        "explore",
+        "lstm_layers",
+        "conj_features",
+    )
     assert [settings[name] for name in names] == [False, False, True, False, 0, ["cap", "sym"]]
     assert (tmp_path / "net2").exists()
 
@@ -65,8 +74,19 @@ def test_the_same_seed_gives_the_same_model(parser_run, tmp_path):
 def test_prediction_from_a_folder_repeats_its_best_epoch(parser_run, tmp_path):
     blank = [s.with_columns({HEAD: "_" * len(s), DEPREL: "_" * len(s)}) for s in DEV]
     write_conll(tmp_path / "in.conllu", blank)
-    python(PARSER, "--predict", "--model", parser_run[0], "--test", tmp_path / "in.conllu", "--outdir", tmp_path)
-    assert (tmp_path / "test_pred.conllu").read_bytes() == (parser_run[0] / "dev_pred.conllu").read_bytes()
+    python(
+        PARSER,
+        "--predict",
+        "--model",
+        parser_run[0],
+        "--test",
+        tmp_path / "in.conllu",
+        "--outdir",
+        tmp_path,
+    )
+    assert (tmp_path / "test_pred.conllu").read_bytes() == (
+        parser_run[0] / "dev_pred.conllu"
+    ).read_bytes()
 
 
 def test_odd_sentences_parse_and_the_rest_passes_through():
@@ -75,7 +95,9 @@ def test_odd_sentences_parse_and_the_rest_passes_through():
     done = python(PARSER, "--predict", stdin=given + long + "\n" + row(1, "Hello"))
     first, flat, single = (block.splitlines() for block in done.stdout.split("\n\n")[:-1])
     assert first[:2] == given.splitlines()[:2]
-    assert [line.split("\t")[XPOS] in tags for line, tags in zip(first[2:], (["ODD"], ["POS", "VBZ"]))] == [True] * 2
+    assert [
+        line.split("\t")[XPOS] in tags for line, tags in zip(first[2:], (["ODD"], ["POS", "VBZ"]))
+    ] == [True] * 2
     assert [line.split("\t")[HEAD] for line in flat] == ["0"] + ["1"] * 500
     assert "-:6: 501 tokens" in done.stderr
     assert single[0].split("\t")[HEAD : DEPREL + 1] == ["0", "root"]
@@ -84,14 +106,18 @@ def test_odd_sentences_parse_and_the_rest_passes_through():
 def test_no_conj_and_no_dev_train_with_notices(tmp_path):
     renamed = [s.with_columns({DEPREL: [x.replace("conj", "dep") for x in s.labels]}) for s in DEV]
     write_conll(tmp_path / "train.conll", renamed)
-    log = python(PARSER, "--train", tmp_path / "train.conll", "--outdir", tmp_path, *QUICK_PARSER).stderr
+    log = python(
+        PARSER, "--train", tmp_path / "train.conll", "--outdir", tmp_path, *QUICK_PARSER
+    ).stderr
     assert "no conj label" in log and "kept epoch 2, the last" in log
 
 
 @pytest.mark.parametrize("heads, cause", [("21", "cycle"), ("05", "from 0 to 2")])
 def test_bad_training_trees_name_the_file_and_line(tmp_path, heads, cause):
     path = tmp_path / "train.conll"
-    path.write_text("".join(f"{n}\tw\t_\t_\tNN\t_\t{h}\tdep\t_\t_\n" for n, h in zip("12", heads)), "utf-8")
+    path.write_text(
+        "".join(f"{n}\tw\t_\t_\tNN\t_\t{h}\tdep\t_\t_\n" for n, h in zip("12", heads)), "utf-8"
+    )
     line = refusal(PARSER, "--train", path, "--outdir", tmp_path)
     assert f"{path}:{1 if cause == 'cycle' else 2}:" in line and cause in line
 

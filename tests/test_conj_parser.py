@@ -51,7 +51,9 @@ def test_features_on_the_papers_examples(feature, head, modifier, expected):
 
 def test_sym_is_a_true_cosine():
     with graph():
-        found = values(sym(constant(np.array([[3.0, 4], [0, 0]])), constant(np.array([[10.0, 0]] * 2))))
+        found = values(
+            sym(constant(np.array([[3.0, 4], [0, 0]])), constant(np.array([[10.0, 0]] * 2)))
+        )
     assert found.ravel() == pytest.approx([0.6, 0])
 
 
@@ -129,7 +131,9 @@ def test_scores_agree_with_udapi():
     gold = [s.with_columns({UPOS: ["X"] * len(s)}) for s in DEV]
     parsed = greedy.parse(network(), SENTENCES)
     ours = [s.with_columns({HEAD: list(map(str, h)), DEPREL: x}) for s, (h, x) in zip(gold, parsed)]
-    ours[::2] = [s.with_columns({DEPREL: [x.replace("det", "amod") for x in s.labels]}) for s in gold[::2]]
+    ours[::2] = [
+        s.with_columns({DEPREL: [x.replace("det", "amod") for x in s.labels]}) for s in gold[::2]
+    ]
     documents = [Document(), Document()]
     for document, sentences in zip(documents, (gold, ours)):
         document.from_conllu_string("".join(map(str, sentences)))

@@ -55,7 +55,15 @@ def test_a_new_ranker_needs_leave_and_reuses_the_other_stages(ranker_run, tmp_pa
 
 def test_bad_training_files_get_one_line(tmp_path):
     path = tmp_path / "train.mrg"
-    arguments = ["coord_rank.train", "--train", path, "--dev", SAMPLE / "dev.mrg", "--outdir", tmp_path]
+    arguments = [
+        "coord_rank.train",
+        "--train",
+        path,
+        "--dev",
+        SAMPLE / "dev.mrg",
+        "--outdir",
+        tmp_path,
+    ]
     assert refusal(*arguments) == f"error: {path}: No such file or directory"
     path.write_text("((NN a))\n((S (NN a))\n", encoding="utf-8")
     assert f"{path}:2: unbalanced" in refusal(*arguments)
@@ -91,7 +99,9 @@ def test_json_lines_record(tmp_path):
 
 
 def test_a_long_sentence_is_skipped_and_the_rest_goes_on():
-    done = python("coord_rank", "--input", "lines", "--format", "jsonl", stdin="a and " * 5000 + "\n" + TEXT)
+    done = python(
+        "coord_rank", "--input", "lines", "--format", "jsonl", stdin="a and " * 5000 + "\n" + TEXT
+    )
     first, second = map(json.loads, done.stdout.splitlines())
     assert "10000 tokens" in first["skipped"] and "offset 0" in done.stderr
     assert second["coordinations"] and "skipped" not in second

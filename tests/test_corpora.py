@@ -42,7 +42,9 @@ def test_penn_drops_empty_elements_and_keeps_function_tags():
 
 def test_penn_layout_and_saving_make_no_difference(tmp_path):
     path = tmp_path / "saved.mrg"
-    path.write_bytes(b"\xef\xbb\xbf\r\n" + INDENTED.replace("\n", "\r\n").replace("  ", "\xa0").encode())
+    path.write_bytes(
+        b"\xef\xbb\xbf\r\n" + INDENTED.replace("\n", "\r\n").replace("  ", "\xa0").encode()
+    )
     assert read_penn(path) == [tree(" ".join(INDENTED.split()))]
     assert tree("(TOP (NP (NN tea)))") == tree("(NP (NN tea))") == tree("((NP (NN tea)))")
 
@@ -147,7 +149,12 @@ def test_ptb_sections_are_cut_by_line(tmp_path, monkeypatch):
     lines = [f"((CD {number}))\n" for number in range(1, 47_000)]
     (tmp_path / "ptb" / "PTB.ext").write_text("".join(lines), encoding="utf-8")
     train, dev = corpus_trees("ptb", "train"), corpus_trees("ptb", "dev")
-    assert (train[0].leaves(), len(train), dev[0].leaves(), len(dev)) == (["3915"], 39832, ["43747"], 1700)
+    assert (train[0].leaves(), len(train), dev[0].leaves(), len(dev)) == (
+        ["3915"],
+        39832,
+        ["43747"],
+        1700,
+    )
     with pytest.raises(InputError, match="2416 trees"):
         trees.corpus_trees("ptb", "test")
 

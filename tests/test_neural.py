@@ -29,7 +29,9 @@ def test_batched_lstm_equals_the_equations():
     sequences = [[1], [0, 1, 4, 4], [], [2, 3], [3, 2, 1, 0]]
     with graph():
         found = values(lstm.final(constant(items), sequences))
-    assert found == pytest.approx(np.array([slow_lstm(lstm, items[s]) for s in sequences]), abs=1e-5)
+    assert found == pytest.approx(
+        np.array([slow_lstm(lstm, items[s]) for s in sequences]), abs=1e-5
+    )
 
 
 def test_bilstm_reads_each_sentence_both_ways():
@@ -102,7 +104,10 @@ def test_every_vector_format_gives_the_same_vectors(tmp_path):
         (tmp_path / f"windows {name}").write_bytes(saved)
     for path in tmp_path.iterdir():
         vectors = read_vectors(str(path), 10)
-        assert (vectors.words, vectors.matrix.tolist()) == (keyed.index_to_key, keyed.vectors.tolist())
+        assert (vectors.words, vectors.matrix.tolist()) == (
+            keyed.index_to_key,
+            keyed.vectors.tolist(),
+        )
         assert read_vectors(str(path), 2).words == ["tea", "café"]
     for content in (b"", b"not vectors at all\n", b"2 3\ntea 1 2 3\n"):
         (tmp_path / "bad").write_bytes(content)

@@ -53,7 +53,9 @@ def every_tree(grammar, words):
             return [(lexicon.scores(words[i])[states], ())] if j == i + 1 else []
         found = []
         for r, (a, b, c) in enumerate(skeleton.rules[: skeleton.phrase_rules].tolist()):
-            block = rules.weights[rules.offsets[r] : rules.offsets[r + 1]].reshape(layout.sizes[[a, b, c]])
+            block = rules.weights[rules.offsets[r] : rules.offsets[r + 1]].reshape(
+                layout.sizes[[a, b, c]]
+            )
             for k in (range(i + 1, j) if c else [j]) if a == symbol else []:
                 for left, these in trees(b, i, k):
                     for right, those in trees(c, k, j):
@@ -79,11 +81,15 @@ def test_inside_outside_and_max_rule_equal_enumeration(cycles, branching, text):
             edges[edge] += p / total
     ours = zip(chart.forest.symbols.tolist(), chart.spans.tolist(), chart.posteriors)
     phrases, names = chart.skeleton.phrases, chart.skeleton.symbols
-    assert {(s, *span): p for s, span, p in ours if s >= phrases and p} == pytest.approx(dict(items))
+    assert {(s, *span): p for s, span, p in ours if s >= phrases and p} == pytest.approx(
+        dict(items)
+    )
 
     best = max((used for _, used in trees), key=lambda used: math.prod(map(edges.get, used)))
     expected = [(names[a], words[i:j]) for a, i, j, *_ in best if not names[a].startswith("@")]
-    assert [(t.label(), t.leaves()) for t in chart.tree().subtrees(lambda t: t.height() > 2)] == expected
+    assert [
+        (t.label(), t.leaves()) for t in chart.tree().subtrees(lambda t: t.height() > 2)
+    ] == expected
 
 
 def test_any_cell_gives_its_best_subtree():

@@ -29,7 +29,9 @@ def test_paths_of_cut_their_risks():
 
 
 def test_connection_points_of_figure_3():
-    words = "Rudolph Agnew , 55 years old and former chairman of CGF PLC , was named a director".split()
+    words = (
+        "Rudolph Agnew , 55 years old and former chairman of CGF PLC , was named a director".split()
+    )
     points = connection_points((3, 6), (7, 12))
     assert [" ".join([*words[:end], "|", *words[start:]]) for end, start in points] == [
         "Rudolph Agnew , | former chairman of CGF PLC , was named a director",
@@ -56,7 +58,10 @@ def test_candidates_are_all_pairs_of_adjacent_spans(stages):
 
 
 def test_both_modes_find_a_list(stages):
-    words, expected = "We bought tea , milk , rice and bread .".split(), ((2, 3), (4, 5), (6, 7), (8, 9))
+    words, expected = (
+        "We bought tea , milk , rice and bread .".split(),
+        ((2, 3), (4, 5), (6, 7), (8, 9)),
+    )
     parser = stages.parser()
     assert OneBest(parser).find([words])[0][0].conjuncts == expected
     for mode, left in (("pair", (6, 7)), ("list", (2, 3))):
@@ -93,7 +98,9 @@ def test_batched_scores_equal_one_candidate_at_a_time(stages, changes):
     assert len({score for scores in together for s in scores.values() for score in s}) > 8
     for parsed, scores in zip(dev, together):
         for position, found in parsed.candidates.items():
-            alone = [ranker.rank([replace(parsed, candidates={position: [c]})])[0] for c in found[:4]]
+            alone = [
+                ranker.rank([replace(parsed, candidates={position: [c]})])[0] for c in found[:4]
+            ]
             assert [a[position][0] for a in alone] == pytest.approx(scores[position][:4], abs=1e-5)
 
 

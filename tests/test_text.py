@@ -52,7 +52,16 @@ def test_running_text_reads_as_a_person_would():
 @pytest.mark.parametrize("hyphens", [False, True])
 def test_offsets_slice_any_input_and_lose_nothing(form, hyphens):
     chance = random.Random(1)
-    pieces = [*" \n\r\t.,-/'\"(😀é́ßİ中。\u2028\xa0", "and ", "The", "n't", "3", ". A", "\r\n\r\n", "- "]
+    pieces = [
+        *" \n\r\t.,-/'\"(😀é́ßİ中。\u2028\xa0",
+        "and ",
+        "The",
+        "n't",
+        "3",
+        ". A",
+        "\r\n\r\n",
+        "- ",
+    ]
     for _ in range(300):
         text = "".join(chance.choices(pieces, k=chance.randrange(60)))
         found = list(read_sentences(text_lines(text), "doc", form, hyphens))

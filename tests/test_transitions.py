@@ -32,7 +32,9 @@ def test_any_path_of_free_transitions_rebuilds_the_tree():
         heads = random_projective(chance.randint(1, 25), chance)
         state, oracle = Configuration(len(heads)), Oracle(heads)
         while not state.finished:
-            state.apply(chance.choice([m for m, cost in enumerate(oracle.costs(state)) if cost == 0]))
+            state.apply(
+                chance.choice([m for m, cost in enumerate(oracle.costs(state)) if cost == 0])
+            )
         assert state.heads == heads
 
 
@@ -47,11 +49,15 @@ def test_costs_equal_exhaustive_search_in_every_reachable_state():
             following.apply(move)
             errors[move] = fewest_errors(following, heads, oracle)
         best = min(errors.values())
-        assert oracle.costs(state) == tuple(errors[m] - best if m in errors else None for m in range(3))
+        assert oracle.costs(state) == tuple(
+            errors[m] - best if m in errors else None for m in range(3)
+        )
         return best
 
     chance = random.Random(1)
-    for heads in sorted({tuple(random_projective(chance.randint(1, 5), chance)) for _ in range(150)}):
+    for heads in sorted(
+        {tuple(random_projective(chance.randint(1, 5), chance)) for _ in range(150)}
+    ):
         assert fewest_errors(Configuration(len(heads)), heads, Oracle(heads)) == 0
 
 

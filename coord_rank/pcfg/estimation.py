@@ -39,7 +39,9 @@ def merge(grammar: Grammar, treebank: Treebank, settings: GrammarSettings) -> Gr
     shares[seconds] = counts[seconds] / (counts[seconds - 1] + counts[seconds])
     shares[seconds - 1] = 1 - shares[seconds]
     losses = em_step(grammar, treebank, settings, shares=shares)[2][seconds - 1]
-    codes[seconds[np.argsort(losses, kind="stable")[: int(settings.merge_share * len(seconds))]]] -= 1
+    codes[
+        seconds[np.argsort(losses, kind="stable")[: int(settings.merge_share * len(seconds))]]
+    ] -= 1
     return grammar.recoded(codes)[0]
 
 

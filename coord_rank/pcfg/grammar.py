@@ -72,7 +72,9 @@ class Layout:
         """Each cell's rule, and the states of its parent and children."""
         rule = np.repeat(np.arange(len(self.skeleton.rules)), np.diff(self.offsets))
         symbols = self.skeleton.rules[rule]
-        rest, right = np.divmod(np.arange(len(rule)) - self.offsets[rule], self.sizes[symbols[:, 2]])
+        rest, right = np.divmod(
+            np.arange(len(rule)) - self.offsets[rule], self.sizes[symbols[:, 2]]
+        )
         parent, left = np.divmod(rest, self.sizes[symbols[:, 1]])
         return rule, self.states[symbols] + np.stack([parent, left, right], axis=1)
 
@@ -151,7 +153,9 @@ class Grammar:
 
     @classmethod
     def restore(cls, state: State) -> "Grammar":
-        skeleton = Skeleton(*(state[k] for k in ("symbols", "phrases", "rules", "words", "entries")))
+        skeleton = Skeleton(
+            *(state[k] for k in ("symbols", "phrases", "rules", "words", "entries"))
+        )
         layout = Layout(skeleton, state["sizes"], state["codes"])
         if layout.offsets[-1] != len(state["log_counts"]):
             raise ValueError("the grammar's counts do not match its rules")

@@ -59,7 +59,9 @@ class Parser:
 
         table, phrases = skeleton.rules[: skeleton.phrase_rules], skeleton.phrases
         first = np.searchsorted(table[:, 0], np.arange(len(skeleton.symbols) + 1))
-        children = np.where(table[:, 2] > 0, table[:, 1] * len(first) + table[:, 2], len(first) ** 2)
+        children = np.where(
+            table[:, 2] > 0, table[:, 1] * len(first) + table[:, 2], len(first) ** 2
+        )
         order = np.argsort(children, kind="stable")
         self._xbar = XBar(table, first, self._levels[0].rules.weights, phrases, order)
         self._tags = np.array([split_label(name)[0] for name in skeleton.symbols[:phrases]])

@@ -106,7 +106,9 @@ def prepare(training: Iterable[Tree], branching: str) -> Treebank:
     rule_ids = {key: number for number, key in enumerate(sorted(counts))}
     table = np.array(list(rule_ids), np.int32)
     names = ["", *tags, *phrases]
-    skeleton = Skeleton(names, len(tags) + 1, table[:, 1:].copy(), words, table[table[:, 0] >= 0, 0])
+    skeleton = Skeleton(
+        names, len(tags) + 1, table[:, 1:].copy(), words, table[table[:, 0] >= 0, 0]
+    )
     layout = Layout(skeleton, np.ones(len(names), np.int64), np.zeros(len(names), np.int64))
     nodes = np.array(symbols, np.int32)
     first = np.concatenate([[0], np.cumsum(nodes > 0)]).astype(np.int32)

@@ -79,7 +79,9 @@ def xbar_forest(grammar: XBar, inner: np.ndarray, threshold: float) -> tuple[For
                 for r in range(first[a], first[a + 1]):
                     b, c = rules[r, 1], rules[r, 2]
                     above = outer[length, a, i] * weights[r]
-                    low, high = _splits(length, b < phrases, c < phrases) if c else (length, length + 1)
+                    low, high = (
+                        _splits(length, b < phrases, c < phrases) if c else (length, length + 1)
+                    )
                     for k in range(low, high):
                         left = inner[k, b, i]
                         if left == 0:

@@ -49,7 +49,9 @@ class Parsed:
         return phrase_kind(self.paths[span][0].removesuffix(" R").rpartition(" ")[2])
 
     def state(self) -> list[Any]:
-        candidates = [(k, [list(vars(c).values()) for c in cs]) for k, cs in self.candidates.items()]
+        candidates = [
+            (k, [list(vars(c).values()) for c in cs]) for k, cs in self.candidates.items()
+        ]
         baseline = [astuple(coordination) for coordination in self.baseline]
         return [self.words, self.tags, baseline, candidates, list(self.paths.items())]
 
@@ -89,7 +91,9 @@ class _Spans:
         self.posterior = {span: scores.posterior for span, scores in found.items()}
         self.score = self.posterior
         if span_score == "product":
-            self.score = {(s, e): x.inside * x.outside * (e - s) ** 2 for (s, e), x in found.items()}
+            self.score = {
+                (s, e): x.inside * x.outside * (e - s) ** 2 for (s, e), x in found.items()
+            }
 
     def before(self, position: int) -> list[Span]:
         first = position
@@ -117,7 +121,9 @@ class _Spans:
     def lists(self, lefts: list[Span], coordinators: Sequence[int]) -> Iterator[tuple[Span, ...]]:
         """For each span that can open a list ending in one of `lefts`, its likeliest such list."""
         best: dict[Span, tuple[Span, ...]] = {}
-        queue: list[tuple[float, tuple[Span, ...]]] = sorted((-self.posterior[s], (s,)) for s in lefts)
+        queue: list[tuple[float, tuple[Span, ...]]] = sorted(
+            (-self.posterior[s], (s,)) for s in lefts
+        )
         while queue:
             cost, spans = heapq.heappop(queue)
             gap = spans[0][0] - 1
@@ -135,7 +141,9 @@ class Extractor:
         self._conjuncts = np.array([CONJUNCT in found for found in marks])
         self._coordinators = np.array([COORDINATOR in found for found in marks])
 
-    def __call__(self, words: Sequence[str], tags: Sequence[str], trust_tags: bool = False) -> Parsed:
+    def __call__(
+        self, words: Sequence[str], tags: Sequence[str], trust_tags: bool = False
+    ) -> Parsed:
         coordinators = coordinator_positions(words)
         chart = None
         if coordinators and len(words) <= MAX_TOKENS:

@@ -37,7 +37,9 @@ class Networks:
                 kinds = {sentences[n].kind(span) for span in (candidate.left, candidate.right)}
                 kinds -= {"NP"}
                 kind = kinds.pop() if len(kinds) == 1 else "UCP"
-                chosen.append((n, Coordination(position, candidate.conjuncts, kind, chance * share)))
+                chosen.append(
+                    (n, Coordination(position, candidate.conjuncts, kind, chance * share))
+                )
         windows = [np_window(sentences[n].words, c.coordinator, c.inner) for n, c in chosen]
         found: list[list[Coordination]] = [[] for _ in sentences]
         for (n, coordination), chance in zip(chosen, self.noun_phrase.probabilities(windows)):
@@ -50,7 +52,9 @@ class Pipeline:
 
     def __init__(self, state: State) -> None:
         settings = restore(Settings(), state["settings"])
-        parser = Parser(Grammar.restore(state["grammar"]), settings.grammar, settings.candidates.pruning)
+        parser = Parser(
+            Grammar.restore(state["grammar"]), settings.grammar, settings.candidates.pruning
+        )
         self.tagger = Tagger(state["tagger"])
         self.extractor = Extractor(parser, settings.candidates)
         self.networks = Networks(

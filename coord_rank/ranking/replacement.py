@@ -36,7 +36,10 @@ class Replacement:
         def con_point(points: np.ndarray) -> list[Expression]:
             """ConPoint(i, j) = LSTM_F(w_1:i) ∘ LSTM_B(w_n:j)."""
             prefix_ends, suffix_starts = points.T
-            return [forward.after(owners, prefix_ends), backward.after(owners, lengths - suffix_starts)]
+            return [
+                forward.after(owners, prefix_ends),
+                backward.after(owners, lengths - suffix_starts),
+            ]
 
         points = np.array([connection_points(*pair) for pair in pairs])
         return dy.concatenate(con_point(points[:, 0]) + con_point(points[:, 1]))

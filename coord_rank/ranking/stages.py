@@ -61,7 +61,9 @@ class Stages:
                 log.info("Building the %s", name.replace("-", " "))
                 started, checkpoint = time.process_time(), path.with_suffix(".checkpoint")
                 state = build(checkpoint)
-                model_file.write(path, "stage", state | {"cpu_seconds": time.process_time() - started})
+                model_file.write(
+                    path, "stage", state | {"cpu_seconds": time.process_time() - started}
+                )
                 checkpoint.unlink(missing_ok=True)
         return model_file.read(path, "stage", dict)
 
@@ -114,7 +116,9 @@ class Stages:
 
             with ThreadPoolExecutor(THREADS) as pool:
                 parsed = pool.map(parse, sentences)
-                return {"parsed": list(tqdm(parsed, "parsing", len(sentences), False, disable=None))}
+                return {
+                    "parsed": list(tqdm(parsed, "parsing", len(sentences), False, disable=None))
+                }
 
         held = self._fold(fold)
         key = [self.settings.grammar, replace(options, folds=1), name, held.start, held.stop]
@@ -169,7 +173,8 @@ class Stages:
             log.warning("No training coordination has a wrong candidate to learn from")
         dev = self.parsed(data.dev)
         coordinator, noun_phrase = (
-            Classifier.restore(self.settings.classifier, self.classifier(name)) for name in _EXAMPLES
+            Classifier.restore(self.settings.classifier, self.classifier(name))
+            for name in _EXAMPLES
         )
         ranker = Ranker.for_corpus(settings, [parsed for parsed, _ in examples])
         ranker.pretrain_tags([sentence.tags for sentence in data.train.sentences])

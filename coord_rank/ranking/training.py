@@ -63,7 +63,9 @@ def train(
     history = {name: part.pop("history") for name, part in parts.items() if "history" in part}
     about = run | {"trained_on": data.train.name, "versions": library_versions()}
     hyphens = splits_hyphens(sentence.words for sentence in data.train.sentences)
-    model_file.write(outdir / MODEL_FILE, KIND, about | parts | {"split_hyphens": hyphens}, half=True)
+    model_file.write(
+        outdir / MODEL_FILE, KIND, about | parts | {"split_hyphens": hyphens}, half=True
+    )
 
     networks = model_file.read(outdir / MODEL_FILE, KIND, Pipeline).networks
     splits = {name: _score(stages, networks, split) for name, split in data.held_out().items()}

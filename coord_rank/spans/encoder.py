@@ -20,7 +20,9 @@ _AFFIXES = 6
 
 
 def shape(word: str) -> str:
-    classes = ("X" if c.isupper() else "x" if c.isalpha() else "9" if c.isdigit() else c for c in word)
+    classes = (
+        "X" if c.isupper() else "x" if c.isalpha() else "9" if c.isdigit() else c for c in word
+    )
     return re.sub(r"(.)\1+", r"\1\1", "".join(classes))[:8]
 
 
@@ -84,7 +86,9 @@ class Encoder:
     def pretrain_words(self, sentences: Sequence[Sequence[str]]) -> None:
         """Starts the word embeddings from skip-gram vectors of the training text itself."""
         keys = [[_key(word) for word in sentence] for sentence in sentences]
-        found = word2vec(keys, self.settings.word_dim, self.settings.seed, sg=1, window=2, epochs=10)
+        found = word2vec(
+            keys, self.settings.word_dim, self.settings.seed, sg=1, window=2, epochs=10
+        )
         centred = found.matrix - found.matrix.mean(axis=0)
         centred *= 2 / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-6)
         for key, vector in zip(found.words, centred.tolist()):
@@ -107,13 +111,18 @@ class Encoder:
         types: dict[str, int] = {}
         tokens = [types.setdefault(w, len(types)) for s in sentences for w in (START, *s, END)]
         rows = np.array([self._rows(word) for word in types])
-        fixed = [dy.esum([dy.lookup_batch(self.affix_table, a) for a in rows[:, -_AFFIXES:].T.tolist()])]
+        fixed = [
+            dy.esum([dy.lookup_batch(self.affix_table, a) for a in rows[:, -_AFFIXES:].T.tolist()])
+        ]
         if self.known.items:
             fixed.append(constant(self.vectors[rows[:, 1]].astype(np.float64)) * 3)
         words = rows[tokens, 0]
         if random:
             words[random.random(len(words)) < self.drop_chance[words]] = UNKNOWN
-        parts = [dy.lookup_batch(self.word_table, words.tolist()), gather(dy.concatenate(fixed), tokens)]
+        parts = [
+            dy.lookup_batch(self.word_table, words.tolist()),
+            gather(dy.concatenate(fixed), tokens),
+        ]
         layers = [dropped(dy.concatenate(parts))]
         lengths = [len(sentence) + 2 for sentence in sentences]
         for lstm in self.lstms:

@@ -70,15 +70,21 @@ class SpanFinder:
                 found[row].append(Pair((i, j), (k, m), log_odds, chance))
         return found
 
-    def _find_batch(self, batch: list[tuple[Sequence[str], list[Site]]]) -> list[list[Coordination]]:
+    def _find_batch(
+        self, batch: list[tuple[Sequence[str], list[Site]]]
+    ) -> list[list[Coordination]]:
         with graph():
             encoded = self.encoder([words for words, _ in batch])
-            places = places_of(encoded, [(n, site) for n, (_, own) in enumerate(batch) for site in own])
+            places = places_of(
+                encoded, [(n, site) for n, (_, own) in enumerate(batch) for site in own]
+            )
             pairs = iter(self._pairs(self.scorer(encoded, places), places))
             chosen = []
             for n, (words, own) in enumerate(batch):
                 commas = {site.position: next(pairs) for site in own}
-                joined = {k: commas.pop(k) for k in list(commas) if words[k].lower() in COORDINATORS}
+                joined = {
+                    k: commas.pop(k) for k in list(commas) if words[k].lower() in COORDINATORS
+                }
                 decoded = decode([options(found, commas) for found in joined.values()])
                 chosen += [(n, k, option) for k, option in zip(joined, decoded) if option]
             rows = [(n, k, *option.conjuncts[-2], *option.conjuncts[-1]) for n, k, option in chosen]

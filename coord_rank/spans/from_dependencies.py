@@ -48,16 +48,23 @@ class _Graph:
             return False
         if kind == "mark" or own & _SUBJECTS:
             return kind == "mark"
-        if kind in (*_PREMODIFIERS, "det", "nmod:poss") and self.upos[others[0]] in ("VERB", "PRON"):
+        if kind in (*_PREMODIFIERS, "det", "nmod:poss") and self.upos[others[0]] in (
+            "VERB",
+            "PRON",
+        ):
             return False
         if kind in _PREMODIFIERS:  # a flat noun phrase: water [uptake] and [loss]
             return not own and len(others) == 1 and not self.has_complement(first, others[0])
         if kind == "det":
             return not own & {"nmod:poss", "case"}
-        return kind in _SUBJECTS or (kind in _FUNCTION_WORDS and not self.is_predicate(kind, others[0]))
+        return kind in _SUBJECTS or (
+            kind in _FUNCTION_WORDS and not self.is_predicate(kind, others[0])
+        )
 
     def has_complement(self, first: int, second: int) -> bool:
-        return any(first < word < second and self.kinds[word] != "punct" for word in self.below[first])
+        return any(
+            first < word < second and self.kinds[word] != "punct" for word in self.below[first]
+        )
 
     def is_predicate(self, kind: str, second: int) -> bool:
         """`is tall and runs` does not share its copula."""
@@ -76,7 +83,12 @@ class _Graph:
     def later_conjunct(self, head: int) -> Span:
         joiners = [word for word in self.below[head] if word < head and self.kinds[word] == "cc"]
         own = [word for word in self.below[head] if word > max(joiners, default=-1)]
-        if joiners and own and self.words[own[0]].lower() in ("not", "also") and self.upos[head] != "VERB":
+        if (
+            joiners
+            and own
+            and self.words[own[0]].lower() in ("not", "also")
+            and self.upos[head] != "VERB"
+        ):
             own = own[1:]
         return self.span(head, own)
 
@@ -100,7 +112,9 @@ def from_dependencies(sentence: ConllSentence) -> Annotated | None:
             (word, other)
             for other in others
             for word in graph.below[other]
-            if word < other and graph.kinds[word] == "cc" and graph.words[word].lower() in COORDINATORS
+            if word < other
+            and graph.kinds[word] == "cc"
+            and graph.words[word].lower() in COORDINATORS
         ]
         if not joined:
             continue

@@ -26,7 +26,9 @@ def is_learnable(example: Example) -> bool:
     found = {site.position: site for site in sites(example.words)}
     if not found or len(example.words) > SpanFinder.max_tokens:
         return False
-    if not all(c.conjuncts[0][1] <= c.coordinator < c.conjuncts[-1][0] for c in example.coordinations):
+    if not all(
+        c.conjuncts[0][1] <= c.coordinator < c.conjuncts[-1][0] for c in example.coordinations
+    ):
         return False
     return all(
         k in found
@@ -86,13 +88,19 @@ class Losses:
             return losses[0]
         rows = np.flatnonzero(starts >= 0)
         gaps, width = gather(scores.gaps, rows), MAX_GAP + 1
-        types = self.finder.type_scores(encoded, [(n, k, *a.left, *a.right) for _, n, k, a in known])
+        types = self.finder.type_scores(
+            encoded, [(n, k, *a.left, *a.right) for _, n, k, a in known]
+        )
         kinds = [_TYPE_OF.get(answer.type, answer.type) for *_, answer in known]
         losses += [
-            _cross_entropy(gather(scores.starts.scores, rows), (places.left_end - starts - 1)[rows]) / 2,
-            _cross_entropy(gather(scores.ends.scores, rows), (ends - places.right_start - 1)[rows]) / 2,
+            _cross_entropy(gather(scores.starts.scores, rows), (places.left_end - starts - 1)[rows])
+            / 2,
+            _cross_entropy(gather(scores.ends.scores, rows), (ends - places.right_start - 1)[rows])
+            / 2,
             _cross_entropy(dy.pick_range(gaps, 0, width), [k - a.left[1] for *_, k, a in known]),
-            _cross_entropy(dy.pick_range(gaps, width, 2 * width), [a.right[0] - k - 1 for *_, k, a in known]),
+            _cross_entropy(
+                dy.pick_range(gaps, width, 2 * width), [a.right[0] - k - 1 for *_, k, a in known]
+            ),
             _cross_entropy(types, [TYPES.index(x if x in TYPES else "UCP") for x in kinds]) / 2,
         ]
         return dy.esum(losses)
@@ -127,5 +135,7 @@ class Losses:
             )
             table = dy.reshape(dy.transpose(keys) * queries, (width,), batch_size=real.size)
             losses.append(_cross_entropy(gather(table, np.flatnonzero(real)), far[real]))
-            losses.append(_cross_entropy(labeller(gather(encoded.states, words[real])), kinds[real]) / 2)
+            losses.append(
+                _cross_entropy(labeller(gather(encoded.states, words[real])), kinds[real]) / 2
+            )
         return losses

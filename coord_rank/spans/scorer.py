@@ -66,14 +66,22 @@ class _Boundary:
     def __init__(self, model: Any, state_dim: int, input_dim: int, settings: SpanSettings) -> None:
         dim, hidden = settings.boundary_dim, settings.hidden_dim
         self.beam = settings.beam
-        self.context, self.word = Linear(model, 2 * state_dim, dim), Linear(model, input_dim, dim // 2 + 1)
+        self.context, self.word = (
+            Linear(model, 2 * state_dim, dim),
+            Linear(model, input_dim, dim // 2 + 1),
+        )
         size = dim + dim // 2 + 1
         self.site = Linear(model, state_dim, hidden)
         self.hidden = Linear(model, 3 * size + 4, hidden)
         self.score, self.to_pair = Linear(model, hidden, 1), Linear(model, hidden, hidden // 2 + 1)
 
     def __call__(
-        self, encoded: Encoded, fences: Expression, places: Places, step: int, gold: np.ndarray | None
+        self,
+        encoded: Encoded,
+        fences: Expression,
+        places: Places,
+        step: int,
+        gold: np.ndarray | None,
     ) -> Side:
         """`step` is -1 for starts and 1 for ends. In training, `gold` fences join the beam."""
         near, twin, far = places.left_end, places.right_start, places.first
@@ -92,7 +100,9 @@ class _Boundary:
         own, other = gather(vectors, fence), gather(vectors, twin[site])
         facts = constant(np.column_stack([same, np.log1p(distance) / 2]))
         hidden = self.hidden(dy.concatenate([own, *compare(own, other), facts]))
-        hidden = dy.rectify(hidden + gather(self.site(gather(encoded.states, places.position)), site))
+        hidden = dy.rectify(
+            hidden + gather(self.site(gather(encoded.states, places.position)), site)
+        )
         alone = self.score(hidden)
         table = np.full(present.shape, -1)
         table[present] = np.arange(len(site))
@@ -100,7 +110,9 @@ class _Boundary:
         ranking = np.where(present, values(alone).ravel()[table], -np.inf)
         if gold is not None:
             ranking[(fence[table] == gold[:, None]) & present] = np.inf
-        rows = np.take_along_axis(table, np.argsort(-ranking, axis=1, kind="stable")[:, : self.beam], 1)
+        rows = np.take_along_axis(
+            table, np.argsort(-ranking, axis=1, kind="stable")[:, : self.beam], 1
+        )
         return Side(rows_of(alone, table), np.where(rows < 0, -1, fence[rows]), rows, hidden, alone)
 
 
@@ -130,7 +142,9 @@ class Scorer:
             """Each pair's span vector on one side, share of the hidden layer, score and length."""
             rows, outer = np.maximum(found.rows, 0).ravel(), np.maximum(found.fences, 0).ravel()
             inner = np.repeat(inner, layer.beam)
-            span = gather(content, np.maximum(outer, inner)) - gather(content, np.minimum(outer, inner))
+            span = gather(content, np.maximum(outer, inner)) - gather(
+                content, np.minimum(outer, inner)
+            )
             parts = [span, layer.to_pair(gather(found.hidden, rows)), gather(found.alone, rows)]
             which = site * layer.beam + slot
             return [*(gather(part, which) for part in parts), np.abs(outer - inner)[which]]
@@ -143,7 +157,9 @@ class Scorer:
         table = np.full(present.shape, -1)
         table[present] = np.arange(len(site))
 
-        around = [gather(states, at) for at in (places.left_end - 1, places.position, places.right_start)]
+        around = [
+            gather(states, at) for at in (places.left_end - 1, places.position, places.right_start)
+        ]
         about_site = self.site(dy.concatenate(around))
         none = dy.pick_range(about_site, 0, 1)
         pairs = dy.concatenate([none, rows_of(together, table.reshape(len(table), -1))])

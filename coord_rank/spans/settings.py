@@ -20,7 +20,9 @@ class SpanSettings:
     beam: int = setting(8, "starts and ends that are paired up for each coordinator", least=1)
     dropout: float = setting(0.3, "on the inputs and outputs of the LSTMs", most=0.9)
     word_dropout: float = setting(1.0, "a word is dropped with chance N / (N + its count)")
-    recasing: float = setting(0.1, "share of sentences shown in lower case, with no full stop", most=1)
+    recasing: float = setting(
+        0.1, "share of sentences shown in lower case, with no full stop", most=1
+    )
     auxiliary: float = setting(0.6, "weight of the losses for tags and other brackets")
     averaging: float = setting(0.6, "share of past epochs in the averaged weights", most=0.99)
     epochs: int = setting(16, "passes over the training set", least=1)

@@ -69,7 +69,9 @@ def corpus_parts(corpus: str, with_test: bool) -> dict[str, Part]:
 
 
 def file_parts(data: Splits) -> dict[str, Part]:
-    return {name: tree_part(split) for name, split in ({"train": data.train} | data.held_out()).items()}
+    return {
+        name: tree_part(split) for name, split in ({"train": data.train} | data.held_out()).items()
+    }
 
 
 def _find(finder: SpanFinder, part: Part) -> list[list[Coordination]]:
@@ -115,7 +117,11 @@ def train(
 ) -> dict[str, Any]:  # fmt: skip
     """Keeps the epoch that is best halfway between the mean dev set and the worst one."""
     started = time.process_time()
-    data = {f"{name} {s}": parts[s].checksum for name, parts in corpora.items() for s in ("train", "dev")}
+    data = {
+        f"{name} {s}": parts[s].checksum
+        for name, parts in corpora.items()
+        for s in ("train", "dev")
+    }
     run = {
         "system": "spans", "settings": asdict(settings), "trained_on": ", ".join(corpora),
         "data": data | {"vectors": vectors and vectors_checksum(vectors)},
@@ -127,7 +133,12 @@ def train(
     for name, parts in corpora.items():
         relevant = [e for e in parts["train"].examples if coordinator_positions(e.words)]
         usable = list(filter(is_learnable, relevant))
-        log.info("%s: training on %d of the %d sentences with a coordinator", name, len(usable), len(relevant))
+        log.info(
+            "%s: training on %d of the %d sentences with a coordinator",
+            name,
+            len(usable),
+            len(relevant),
+        )
         examples += usable
         chances += [ENGLISH.get(name, 1.0) if len(corpora) > 1 else 1.0] * len(usable)
     if not examples:
@@ -135,7 +146,9 @@ def train(
 
     finder = SpanFinder(settings, Lexicon.count([e.words for e in examples], pretrained))
     if not (outdir / _CHECKPOINT).exists():
-        finder.encoder.pretrain_words([e.words for p in corpora.values() for e in p["train"].examples])
+        finder.encoder.pretrain_words(
+            [e.words for p in corpora.values() for e in p["train"].examples]
+        )
     losses, trainer = Losses(finder, examples), dy.AdamTrainer(finder.model, beta_2=0.99)
     devs = [parts["dev"] for parts in corpora.values()]
 
@@ -156,7 +169,9 @@ def train(
     )  # fmt: skip
     calibration = _calibrate(finder, devs)
     about = run | {"versions": library_versions()}
-    model_file.write(outdir / MODEL_FILE, KIND, about | finder.state() | {"split_hyphens": False}, half=True)
+    model_file.write(
+        outdir / MODEL_FILE, KIND, about | finder.state() | {"split_hyphens": False}, half=True
+    )
 
     stored = model_file.read(outdir / MODEL_FILE, KIND, SpanFinder.restore)
     splits = {

@@ -80,7 +80,10 @@ def _is_one_expression(tokens: Sequence[str], words: Sequence[str], phrase: Phra
     if len(set(texts)) < len(texts) or (len(texts[-1]) <= 2 and texts[-1][-1] in _REPEATED):
         return True
     edges = [tokens[at] for start, end in phrase.conjuncts for at in (start, end - 1)]
-    beside = [*tokens[max(1, phrase.start - 1) : phrase.start], *tokens[phrase.end : phrase.end + 1]]
+    beside = [
+        *tokens[max(1, phrase.start - 1) : phrase.start],
+        *tokens[phrase.end : phrase.end + 1],
+    ]
     named = [len(word) > 2 and word.istitle() and word.isalpha() for word in beside]
     return len(texts) == 2 and all(map(str.istitle, edges)) and any(named)
 
@@ -91,12 +94,18 @@ def distributes(
     """`words` are the tokens in lower case, and `outer` the phrases around this one."""
     joiners = {words[k] for k in phrase.coordinators}
     marker = list(words[phrase.start : phrase.conjuncts[0][0]])
-    gaps = [words[end:start] for (_, end), (start, _) in zip(phrase.conjuncts, phrase.conjuncts[1:])]
+    gaps = [
+        words[end:start] for (_, end), (start, _) in zip(phrase.conjuncts, phrase.conjuncts[1:])
+    ]
     reach = _reach_left(words, phrase, outer)
     clause = list(takewhile(lambda word: word not in _NEW_CLAUSE and word != ",", reach))
     negated = bool(_NEGATION.intersection(clause))
     last = words[phrase.conjuncts[-1][0] : phrase.end]
-    if "nor" in joiners or any("not" in gap for gap in gaps) or _is_one_expression(tokens, words, phrase):
+    if (
+        "nor" in joiners
+        or any("not" in gap for gap in gaps)
+        or _is_one_expression(tokens, words, phrase)
+    ):
         return False
     if last[0] == "not" and phrase.type not in ("S", "VP"):
         return False

@@ -35,7 +35,9 @@ class _Splitter:
     def splittable(self, parent: Phrase, outer: list[Phrase], everything: bool) -> Iterator[Phrase]:
         """Whatever is inside a phrase that stays whole stays whole too."""
         for phrase in parent.inner:
-            if not phrase.tangled and (everything or distributes(self.tokens, self.words, phrase, outer)):
+            if not phrase.tangled and (
+                everything or distributes(self.tokens, self.words, phrase, outer)
+            ):
                 yield phrase
                 yield from self.splittable(phrase, [*outer, phrase], everything)
 
@@ -95,7 +97,12 @@ class _Splitter:
             for phrase in lists:
                 start, end = self.characters((phrase.start, phrase.end))
                 before, after = self.trimmings(phrase, number)
-                pieces += [(position, start), *before, self.characters(phrase.conjuncts[number]), *after]
+                pieces += [
+                    (position, start),
+                    *before,
+                    self.characters(phrase.conjuncts[number]),
+                    *after,
+                ]
                 position = end
             yield [*pieces, (position, gone[0]), (gone[1], len(self.text))]
 

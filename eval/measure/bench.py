@@ -1,6 +1,5 @@
 """Speed, peak memory and start-up time of whole commands. Needs a Unix, for `os.wait4`."""
 
-
 import os
 import subprocess
 import sys
@@ -52,8 +51,12 @@ def _measure(*arguments: object, words: int = 0, one_core: bool = True) -> Recor
 
 def _running_text(folder: Path, words: int) -> tuple[Path, int]:
     """Paragraphs of five sentences from Genia, CRAFT and EWT dev in turn, repeated as needed."""
-    sources = [[list(zip(*tagged(t))) for t in corpus_trees(name, "dev")] for name in ("genia", "craft")]
-    sources.append([[tuple(s.words), tuple(s.tags)] for s in Treebank.of_corpus("ewt", "dev").sentences])
+    sources = [
+        [list(zip(*tagged(t))) for t in corpus_trees(name, "dev")] for name in ("genia", "craft")
+    ]
+    sources.append(
+        [[tuple(s.words), tuple(s.tags)] for s in Treebank.of_corpus("ewt", "dev").sentences]
+    )
     paragraphs, total = [], 0
     for stream in cycle([cycle(source) for source in sources]):
         sentences = [next(stream) for _ in range(5)]
@@ -91,7 +94,10 @@ def scale(folder: Path) -> Record:
     """Long inputs, with one worker and with two. Both cores must be idle."""
     (short, few), (long, many) = (_running_text(folder, size) for size in (100_000, 1_000_000))
     rows = {
-        "one job": [_measure("-m", "coord_rank", short, words=few), _measure("-m", "coord_rank", long, words=many)],
+        "one job": [
+            _measure("-m", "coord_rank", short, words=few),
+            _measure("-m", "coord_rank", long, words=many),
+        ],
         "two jobs": [_measure("-m", "coord_rank", "--jobs", 2, long, words=many)],
     }
     return {"yardstick": yardstick(), "rows": rows}
@@ -114,9 +120,19 @@ def train(folder: Path) -> Record:
         some = trees[: 150 * scale]
         for name, chosen in (("train", some), ("dev", trees[-50:])):
             write_text(folder / f"{name}.mrg", "".join(map(bracketed, chosen)))
-        command = ["-m", "coord_rank.train", "--train", folder / "train.mrg", "--dev", folder / "dev.mrg", *out]
+        command = [
+            "-m",
+            "coord_rank.train",
+            "--train",
+            folder / "train.mrg",
+            "--dev",
+            folder / "dev.mrg",
+            *out,
+        ]
         words = sum(len(tree.leaves()) for tree in some)
-        rows["coord_rank --spans"].append(_measure(*command, "--spans", "--spans-epochs", 1, words=words))
+        rows["coord_rank --spans"].append(
+            _measure(*command, "--spans", "--spans-epochs", 1, words=words)
+        )
         with TemporaryDirectory() as stages:
             epochs = ["--ranker-epochs", 1, "--classifier-epochs", 1, "--stages", stages]
             rows["coord_rank"].append(_measure(*command, *epochs, words=words))

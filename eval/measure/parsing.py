@@ -53,7 +53,10 @@ def corpus_facts(folder: Path, corpus: str) -> Record:
 
 
 def _conj_arcs(
-    predicted: Sequence[ConllSentence], gold: Sequence[ConllSentence], vectors: str | None, quote: bool
+    predicted: Sequence[ConllSentence],
+    gold: Sequence[ConllSentence],
+    vectors: str | None,
+    quote: bool,
 ) -> Record:
     """For §5. `conj_arcs` has one entry per gold conj arc: its features, after `+` if it was found.
 
@@ -72,7 +75,9 @@ def _conj_arcs(
             if chosen not in (0, theirs.heads[word]) and all(form in table for form in forms):
                 own, right, wrong = (table[f] / (table[f] @ table[f]) ** 0.5 for f in forms)
                 examples.append((round(float(own @ (right - wrong)), 2), len(outcomes), *forms))
-            outcomes.append("-+"[chosen == theirs.heads[word]] + "+".join(present_features(head, modifier)))
+            outcomes.append(
+                "-+"[chosen == theirs.heads[word]] + "+".join(present_features(head, modifier))
+            )
     return {"conj_arcs": " ".join(outcomes), "sym_examples": sorted(examples, reverse=True)[:12]}
 
 

@@ -48,7 +48,9 @@ def _examples(found: Sequence[Sequence[Coordination]], gold: Sequence[Annotated]
         if len(ours) == len(theirs.coordinations) == 1 and len(theirs.words) <= 16:
             outcome = "right" if ours[0].inner == theirs.coordinations[0].inner else "wrong"
             pair = Coordination(ours[0].coordinator, ours[0].inner, "")
-            examples.setdefault(outcome, as_brackets(analysis_of(Sentence.of_tokens(theirs.words), [pair])))
+            examples.setdefault(
+                outcome, as_brackets(analysis_of(Sentence.of_tokens(theirs.words), [pair]))
+            )
     return examples
 
 
@@ -61,11 +63,14 @@ def ranker(folder: Path, corpus: str, settings: Settings, test: bool) -> Record:
 def beta_fold(folder: Path, fold: int, folds: int, settings: Settings) -> Record:
     """One fold of Table 3, by abstract. A tenth of the other abstracts choose the best epoch."""
     names = [name for name in source("genia").checksums if name.endswith(".xml")]
-    paths = source("genia").fetch(sorted(names, key=lambda name: int(Path(name).stem))[:BETA_ABSTRACTS])
+    paths = source("genia").fetch(
+        sorted(names, key=lambda name: int(Path(name).stem))[:BETA_ABSTRACTS]
+    )
     rest = [path for number, path in enumerate(paths) if number % folds != fold]
     parts = [path for path in rest if path not in rest[::10]], rest[::10], paths[fold::folds]
     training, dev, test = (
-        Split(f"fold {fold}", [tree for path in part for tree in read_genia(path)]) for part in parts
+        Split(f"fold {fold}", [tree for path in part for tree in read_genia(path)])
+        for part in parts
     )
     results, found = _train(folder, Splits(training, dev, test), settings, test)
     return results | {"types": counts_by_type(found, test.sentences, "whole", marked_only=True)}
@@ -99,7 +104,9 @@ def berkeley(folder: Path) -> Record:
 def grammar(folder: Path, settings: GrammarSettings, pruning: float) -> Record:
     """The grammar alone: its brackets and its speed on one core."""
     data = Splits.of_corpus("genia", True)
-    stages = Stages(data, Settings(settings, CandidateSettings(pruning=pruning)), folder.parent / "stages")
+    stages = Stages(
+        data, Settings(settings, CandidateSettings(pruning=pruning)), folder.parent / "stages"
+    )
     parser = stages.parser()
     parser.parse(data.train.sentences[0].words)  # compiles the kernels
     splits = {}
@@ -111,6 +118,10 @@ def grammar(folder: Path, settings: GrammarSettings, pruning: float) -> Record:
             trees.append(without_marks(chart.tree()) if chart else flat)
         speed = sum(len(s.words) for s in split.sentences) / (time.process_time() - started)
         systems = {"1-best": score_trees(trees, split, "the grammar")}
-        splits[name] = {"checksum": split.checksum, "words_per_second": round(speed), "systems": systems}
+        splits[name] = {
+            "checksum": split.checksum,
+            "words_per_second": round(speed),
+            "systems": systems,
+        }
     seconds = round(stages.grammar()["cpu_seconds"])
     return {"yardstick": yardstick(), "training_cpu_seconds": seconds, "splits": splits}

@@ -42,7 +42,11 @@ def _fences(tokens: Iterable[str]) -> list[int]:
 def in_characters(tokens: Iterable[str], found: Iterable[Coordination]) -> list[Coordination]:
     at = _fences(tokens)
     return [
-        replace(c, coordinator=at[c.coordinator], conjuncts=tuple((at[a], at[b]) for a, b in c.conjuncts))
+        replace(
+            c,
+            coordinator=at[c.coordinator],
+            conjuncts=tuple((at[a], at[b]) for a, b in c.conjuncts),
+        )
         for c in found
     ]
 

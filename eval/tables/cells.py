@@ -12,7 +12,13 @@ from repro.scores import Counts
 
 NOT_RUN, NOT_GIVEN = "not run", "–"
 PRF = ("precision", "recall", "f1")
-CORPUS_NAMES = {"genia": "Genia", "craft": "CRAFT", "masc": "MASC", "ewt": "EWT", "ptb": "the Penn Treebank"}
+CORPUS_NAMES = {
+    "genia": "Genia",
+    "craft": "CRAFT",
+    "masc": "MASC",
+    "ewt": "EWT",
+    "ptb": "the Penn Treebank",
+}
 PUBLISHED: dict[str, Any] = json.loads((Path(__file__).parents[1] / "published.json").read_bytes())
 
 
@@ -30,7 +36,9 @@ def cell(runs: Record | Mapping[int, Record] | None, *where: str) -> str:
         return NOT_RUN
     records: Any = [runs] if "spec" in runs else runs.values()
     found = [figure(record, *where) for record in records]
-    return f"{statistics.mean(found):.2f}" + (f" ± {statistics.stdev(found):.2f}" if found[1:] else "")
+    return f"{statistics.mean(found):.2f}" + (
+        f" ± {statistics.stdev(found):.2f}" if found[1:] else ""
+    )
 
 
 def published(value: Any) -> str:

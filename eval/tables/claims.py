@@ -17,7 +17,10 @@ class Claim(NamedTuple):
 
 
 def gain(
-    before: Mapping[int, Record], after: Mapping[int, Record], systems: tuple[str, str], measure: str
+    before: Mapping[int, Record],
+    after: Mapping[int, Record],
+    systems: tuple[str, str],
+    measure: str,
 ) -> tuple[int, Difference | None]:
     """On the test set, over the seeds that both systems have."""
     seeds = sorted(before.keys() & after.keys())
@@ -30,13 +33,20 @@ def gain(
 
 def claims(records: Records, trees: str, dependencies: list[str]) -> Iterator[Claim]:
     rankers, berkeley = records.seeds(f"2016-{trees}-ranker"), records.get(f"2016-{trees}-berkeley")
-    for source, measure, title in (("2016-1", "inner", "all coordinations"), ("2016-2", "np", "NP coordinations")):
+    for source, measure, title in (
+        ("2016-1", "inner", "all coordinations"),
+        ("2016-2", "np", "NP coordinations"),
+    ):
         theirs = PUBLISHED[source]["Ranker"][-1] - PUBLISHED[source]["Berkeley"][-1]
         name = f"2016, {CORPUS_NAMES[trees]}, {title}: ranker over"
         if trees == "genia":
             fixed = dict.fromkeys(rankers, berkeley) if berkeley else {}
-            yield Claim(f"{name} Berkeley", theirs, *gain(fixed, rankers, ("berkeley", "ranker"), measure))
-        yield Claim(f"{name} our 1-best", theirs, *gain(rankers, rankers, ("1-best", "ranker"), measure))
+            yield Claim(
+                f"{name} Berkeley", theirs, *gain(fixed, rankers, ("berkeley", "ranker"), measure)
+            )
+        yield Claim(
+            f"{name} our 1-best", theirs, *gain(rankers, rankers, ("1-best", "ranker"), measure)
+        )
     for corpus in dependencies:
         plain, sconj = (records.seeds(f"2017-{corpus}-{variant}") for variant in ("plain", "sconj"))
         for title, measure, source, column in (

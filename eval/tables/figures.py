@@ -23,7 +23,13 @@ def _claims(axes: Any, records: Records) -> None:
             axes.plot(claim.difference[1:], [row, row], color="C0")
     ours = [(claim.difference.gain, row) for row, claim in enumerate(found) if claim.difference]
     axes.plot([x for x, _ in ours], [y for _, y in ours], "o", label="ours, with its 95% interval")
-    axes.plot([claim.published for claim in found], range(len(found)), "x", color="C1", label="published, PTB")
+    axes.plot(
+        [claim.published for claim in found],
+        range(len(found)),
+        "x",
+        color="C1",
+        label="published, PTB",
+    )
     titles = [claim.title + ("" if claim.difference else " (not run)") for claim in found]
     axes.set_yticks(range(len(found)), titles)
     axes.axvline(0, color="grey", linewidth=0.8)
@@ -53,7 +59,10 @@ def draw(records: Records, folder: Path) -> None:
     from matplotlib.figure import Figure
 
     folder.mkdir(parents=True, exist_ok=True)
-    for name, plot, size in (("claims", _claims, (9, 4)), ("accuracy-speed", _accuracy_and_speed, (6, 4))):
+    for name, plot, size in (
+        ("claims", _claims, (9, 4)),
+        ("accuracy-speed", _accuracy_and_speed, (6, 4)),
+    ):
         picture = Figure(figsize=size, layout="constrained")
         plot(picture.subplots(), records)
         picture.savefig(folder / f"{name}.png", metadata={"Software": None})

@@ -16,14 +16,28 @@ _COMPONENTS = {"Sym": "sym", "Rep_p": "rep_p", "Rep_w": "rep_w", "Feats": "feats
 
 def _systems(records: Records, corpus: str) -> list[tuple[str, str, dict[int, Record]]]:
     """Each row's title, its system and its runs. All the rankers share one grammar."""
-    rankers, berkeley = records.seeds(f"2016-{corpus}-ranker"), records.get(f"2016-{corpus}-berkeley")
-    rows = [("Our 1-best", "1-best", dict(list(rankers.items())[:1])), ("Our ranker", "ranker", rankers)]
-    return [("Berkeley parser", "berkeley", {1: berkeley} if berkeley else {})] * (corpus == "genia") + rows
+    rankers, berkeley = (
+        records.seeds(f"2016-{corpus}-ranker"),
+        records.get(f"2016-{corpus}-berkeley"),
+    )
+    rows = [
+        ("Our 1-best", "1-best", dict(list(rankers.items())[:1])),
+        ("Our ranker", "ranker", rankers),
+    ]
+    return [("Berkeley parser", "berkeley", {1: berkeley} if berkeley else {})] * (
+        corpus == "genia"
+    ) + rows
 
 
 def _headlines(records: Records, corpus: str) -> Iterator[str]:
-    header = ["System", *(f"{split.title()} {name}" for split in _HELD_OUT for name in ("P", "R", "F1"))]
-    for source, measure, title in (("2016-1", "inner", "Table 1: all"), ("2016-2", "np", "Table 2: NP")):
+    header = [
+        "System",
+        *(f"{split.title()} {name}" for split in _HELD_OUT for name in ("P", "R", "F1")),
+    ]
+    for source, measure, title in (
+        ("2016-1", "inner", "Table 1: all"),
+        ("2016-2", "np", "Table 2: NP"),
+    ):
         yield f"### {title} coordinations, on {CORPUS_NAMES[corpus]}"
         ours = [
             [name, *(cell(runs, split, system, measure, f) for split in _HELD_OUT for f in PRF)]
@@ -60,7 +74,12 @@ def _beta(records: Records) -> Iterator[str]:
             sizes.update({kind: size, "All": size})
     theirs = [published(PUBLISHED["2016-3"][name]) for name in ("Hara et al. 2009", "Ranker")]
     rows = [
-        [kind, size, f"{percent(found[kind], size):.2f}", *(theirs if kind == "All" else [NOT_GIVEN] * 2)]
+        [
+            kind,
+            size,
+            f"{percent(found[kind], size):.2f}",
+            *(theirs if kind == "All" else [NOT_GIVEN] * 2),
+        ]
         for kind, size in sizes.most_common()
     ]
     header = ["Type", "Phrases", "Our ranker", "Hara et al., published", "Ranker, published"]
@@ -70,12 +89,20 @@ def _beta(records: Records) -> Iterator[str]:
 def _components(records: Records, corpus: str) -> Iterator[str]:
     yield f"### Table 4: each component alone, on {CORPUS_NAMES[corpus]} dev"
     yield "One seed. Our copy of the paper lacks this table's figures."
-    names = _COMPONENTS | {"Joint": "ranker-1", "Sym, by POS": "sym-pos", "Joint, Sym by POS": "joint-pos"}
+    names = _COMPONENTS | {
+        "Joint": "ranker-1",
+        "Sym, by POS": "sym-pos",
+        "Joint, Sym by POS": "joint-pos",
+    }
     runs = {title: records.get(f"2016-{corpus}-{name}") for title, name in names.items()}
     yield table(
         ["Model", "All P", "All R", "All F1", "NP P", "NP R", "NP F1", "Published"],
         (
-            [title, *(cell(run, "dev", "ranker", m, f) for m in ("inner", "np") for f in PRF), NOT_GIVEN]
+            [
+                title,
+                *(cell(run, "dev", "ranker", m, f) for m in ("inner", "np") for f in PRF),
+                NOT_GIVEN,
+            ]
             for title, run in runs.items()
         ),
     )
@@ -85,7 +112,10 @@ def _components(records: Records, corpus: str) -> Iterator[str]:
         examples = {title: (runs[title] or {}).get("examples", {}) for title in _COMPONENTS}
         yield table(
             ["Component", "Right", "Wrong"],
-            ([title, *(as_text(e.get(k, NOT_RUN)) for k in ("right", "wrong"))] for title, e in examples.items()),
+            (
+                [title, *(as_text(e.get(k, NOT_RUN)) for k in ("right", "wrong"))]
+                for title, e in examples.items()
+            ),
         )
 
 
@@ -99,7 +129,11 @@ def _supporting(records: Records, corpus: str) -> Iterator[str]:
         found, classifiers = (run["splits"][split][key] for key in ("candidates", "classifiers"))
         always = Counts(found["gold"], found["coordinators"], found["gold"])
         figures = [percent(found["found"], found["gold"]), found["total"] / found["coordinators"]]
-        figures += [Counts(*classifiers["coordinator"]).f1, always.f1, Counts(*classifiers["np"]).f1]
+        figures += [
+            Counts(*classifiers["coordinator"]).f1,
+            always.f1,
+            Counts(*classifiers["np"]).f1,
+        ]
         return [f"{value:.2f}" for value in figures]
 
     titles = [
@@ -115,7 +149,10 @@ def _supporting(records: Records, corpus: str) -> Iterator[str]:
     yield f"### §6.3: the six sizes, inner F1 on {CORPUS_NAMES[corpus]} dev"
     yield table(
         ["Hidden units", "Embedding size", "F1, one seed"],
-        ([*size, cell(records.get(size_job(corpus, *size)), "dev", "ranker", "inner")] for size in SIZES),
+        (
+            [*size, cell(records.get(size_job(corpus, *size)), "dev", "ranker", "inner")]
+            for size in SIZES
+        ),
     )
 
 
@@ -128,7 +165,10 @@ def _grammar(records: Records) -> Iterator[str]:
     ours, berkeley = records.get("2016-genia-grammar"), records.get("2016-genia-berkeley")
     speeds = [NOT_RUN] * 2
     if ours:
-        speeds = [f"{ours['splits']['dev']['words_per_second']:,}", f"{scaled('berkeley_parsing', ours):,.0f}"]
+        speeds = [
+            f"{ours['splits']['dev']['words_per_second']:,}",
+            f"{scaled('berkeley_parsing', ours):,.0f}",
+        ]
     yield table(
         ["Parser", "Dev bracket F1", "Test bracket F1", "Speed"],
         (

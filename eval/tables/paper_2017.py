@@ -10,17 +10,33 @@ from eval.tables.cells import (
 from eval.tables.claims import gain
 from repro.scores import Counts, percent
 
-_VARIANTS = {"plain": "BIST", "sconj": "BIST with S_conj", "control": "Control: S_conj, parser features only"}
+_VARIANTS = {
+    "plain": "BIST",
+    "sconj": "BIST with S_conj",
+    "control": "Control: S_conj, parser features only",
+}
 _COMMON = 1.0  # the labels shown are on at least this percentage of the arcs
 _FEATURES = ("CAP", "one capital", "SUF", "LEM", "SENTIMENT")
 
 
 def _headlines(records: Records, corpus: str) -> Iterator[str]:
-    runs = {v: records.seeds(f"2017-{corpus}-{v}") for v in _VARIANTS if f"2017-{corpus}-{v}-1" in records.jobs}
+    runs = {
+        v: records.seeds(f"2017-{corpus}-{v}")
+        for v in _VARIANTS
+        if f"2017-{corpus}-{v}-1" in records.jobs
+    }
     yield f"### Tables 3 and 4: parsing and conj, on {CORPUS_NAMES[corpus]} test"
-    columns = [("uas", "recall"), ("las", "recall"), *((m, f) for m in ("rel", "rel_att") for f in PRF)]
+    columns = [
+        ("uas", "recall"),
+        ("las", "recall"),
+        *((m, f) for m in ("rel", "rel_att") for f in PRF),
+    ]
     ours = [
-        [_VARIANTS[variant], len(found), *(cell(found, "test", "parser", *column) for column in columns)]
+        [
+            _VARIANTS[variant],
+            len(found),
+            *(cell(found, "test", "parser", *column) for column in columns),
+        ]
         for variant, found in runs.items()
     ]
     theirs = [
@@ -41,12 +57,16 @@ def _headlines(records: Records, corpus: str) -> Iterator[str]:
 
 def _labels(records: Records, corpus: str) -> Iterator[str]:
     yield f"### §1: F1 by label of plain BIST, on {CORPUS_NAMES[corpus]} dev"
-    theirs = ", ".join(f"{label} {published(f1)}" for label, f1 in PUBLISHED["2017-1"]["labels"].items())
+    theirs = ", ".join(
+        f"{label} {published(f1)}" for label, f1 in PUBLISHED["2017-1"]["labels"].items()
+    )
     ours = NOT_RUN
     if run := records.get(f"2017-{corpus}-plain-1"):
         labels = {label: Counts(*row) for label, row in run["splits"]["dev"]["labels"].items()}
         arcs = sum(row.gold for row in labels.values())
-        common = sorted((row.f1, label) for label, row in labels.items() if percent(row.gold, arcs) >= _COMMON)
+        common = sorted(
+            (row.f1, label) for label, row in labels.items() if percent(row.gold, arcs) >= _COMMON
+        )
         ours = ", ".join(f"{as_text(label)} {f1:.1f}" for f1, label in common)
     yield f"Labels on at least {_COMMON:.0f}% of arcs, worst first: {ours}. Published, on the PTB: {theirs}."
 
@@ -56,11 +76,16 @@ def _facts(records: Records, corpora: list[str]) -> Iterator[str]:
     names, theirs = [CORPUS_NAMES[corpus] for corpus in corpora], PUBLISHED["2017-1"]
     yield f"### Table 1: the most common conjunct heads, in the training sets of {' and '.join(names)}"
     lists = [
-        "; ".join(f"({as_text(pair)}) {count}" for pair, count in found["pairs"]) if found else NOT_RUN
+        "; ".join(f"({as_text(pair)}) {count}" for pair, count in found["pairs"])
+        if found
+        else NOT_RUN
         for found in facts
     ]
     given = published("; ".join(f"({as_text(pair)})" for pair in theirs["pairs"]))
-    yield table(["Corpus", "(head, modifier) and count"], [*zip(names, lists), (published("PTB, published"), given)])
+    yield table(
+        ["Corpus", "(head, modifier) and count"],
+        [*zip(names, lists), (published("PTB, published"), given)],
+    )
 
     def rate(found: Record | None, arcs: str, feature: str) -> str:
         rates = found and found["rates"][arcs]
@@ -91,14 +116,27 @@ def _analysis(records: Records, corpus: str) -> Iterator[str]:
         yield NOT_RUN.capitalize() + "."
         return
     arcs = list(zip(sconj["conj_arcs"].split(), plain["conj_arcs"].split(), strict=True))
-    sides = [Counter(_group(a[1:]) for a, b in arcs if a[0] + b[0] == only) for only in ("+-", "-+")]
+    sides = [
+        Counter(_group(a[1:]) for a, b in arcs if a[0] + b[0] == only) for only in ("+-", "-+")
+    ]
     rows = []
-    for group in ("LEM+CAP+SUF", "LEM+SUF", "SENTIMENT+SUF", "Other combinations", "One feature", "Total"):
-        shares = [percent(s.total() - s[""] if group == "Total" else s[group], s.total()) for s in sides]
+    for group in (
+        "LEM+CAP+SUF",
+        "LEM+SUF",
+        "SENTIMENT+SUF",
+        "Other combinations",
+        "One feature",
+        "Total",
+    ):
+        shares = [
+            percent(s.total() - s[""] if group == "Total" else s[group], s.total()) for s in sides
+        ]
         theirs = PUBLISHED["2017-5"].get(group, [None, None])
         rows.append([group, *(f"{share:.1f}" for share in shares), *map(published, theirs)])
     titles = [f"Only {name}, % of {side.total()}" for name, side in zip(("S_conj", "BIST"), sides)]
-    yield table(["Features, seed 1", *titles, "Only S_conj, published", "Only BIST, published"], rows)
+    yield table(
+        ["Features, seed 1", *titles, "Only S_conj, published", "Only BIST, published"], rows
+    )
     examples = [
         f"**{as_text(modifier)}** to {as_text(right)}, not {as_text(wrong)}"
         for _, number, modifier, right, wrong in plain["sym_examples"]
@@ -111,11 +149,15 @@ def _analysis(records: Records, corpus: str) -> Iterator[str]:
 def _curve(records: Records) -> Iterator[str]:
     yield "### The base parser's learning curve, on EWT dev"
     run, timed = records.get("2017-ewt-curve"), records.get("2017-ewt-sconj-1")
-    scores = ", ".join(f"{epoch['dev']:.2f}" for epoch in run["history"]["parser"]) if run else NOT_RUN
+    scores = (
+        ", ".join(f"{epoch['dev']:.2f}" for epoch in run["history"]["parser"]) if run else NOT_RUN
+    )
     yield f"LAS after each epoch, with gold tags, no S_conj and no vectors: {scores}."
     if timed:
         epochs = timed["history"]["parser"]
-        speed = timed["training_words"] * len(epochs) / sum(epoch["cpu_seconds"] for epoch in epochs)
+        speed = (
+            timed["training_words"] * len(epochs) / sum(epoch["cpu_seconds"] for epoch in epochs)
+        )
         original = scaled("bist_training", timed)
         yield (
             f"With S_conj and vectors, the best dev LAS is {cell(timed, 'dev', 'parser', 'las')}, and training "

@@ -7,7 +7,11 @@ from eval.records import Record, Records
 from eval.tables.cells import CORPUS_NAMES, NOT_RUN, cell, table
 from repro.scores import percent
 
-RAW_SYSTEMS = {"coord_rank english": "raw-english", "coord_rank genia": "raw-genia", "spaCy with the rule": "raw-spacy"}
+RAW_SYSTEMS = {
+    "coord_rank english": "raw-english",
+    "coord_rank genia": "raw-genia",
+    "spaCy with the rule": "raw-spacy",
+}
 _MEASURES = ("inner", "exact", "whole")
 _TYPES = ("NP", "VP", "S", "ADJP", "PP", "SBAR", "UCP", "ADVP")
 
@@ -28,7 +32,14 @@ def _from_raw_text(records: Records) -> Iterator[str]:
     yield table(
         ["System", *(f"{CORPUS_NAMES[corpus]} {m}" for corpus in RAW_CORPORA for m in _MEASURES)],
         (
-            [name, *(cell(run, f"{corpus} raw", "raw", m) for corpus in RAW_CORPORA for m in _MEASURES)]
+            [
+                name,
+                *(
+                    cell(run, f"{corpus} raw", "raw", m)
+                    for corpus in RAW_CORPORA
+                    for m in _MEASURES
+                ),
+            ]
             for name, run in runs.items()
         ),
     )
@@ -36,7 +47,10 @@ def _from_raw_text(records: Records) -> Iterator[str]:
     yield table(
         ["System", *_TYPES],
         (
-            [name, *(f"{percent(*_type_row(run, kind)):.1f}" if run else NOT_RUN for kind in _TYPES)]
+            [
+                name,
+                *(f"{percent(*_type_row(run, kind)):.1f}" if run else NOT_RUN for kind in _TYPES),
+            ]
             for name, run in runs.items()
         ),
     )
@@ -48,7 +62,9 @@ def _calibration(run: Record | None) -> Iterator[str]:
         yield NOT_RUN.capitalize() + "."
         return
     bins = [(number, *row) for number, row in enumerate(run["calibration"]) if row[0]]
-    error = percent(sum(abs(scores - right) for *_, scores, right in bins), sum(row[1] for row in bins))
+    error = percent(
+        sum(abs(scores - right) for *_, scores, right in bins), sum(row[1] for row in bins)
+    )
     yield (
         f"The expected calibration error of `score` is {error:.1f} points. Its one parameter, a "
         "temperature, is fitted on dev too."
@@ -56,7 +72,12 @@ def _calibration(run: Record | None) -> Iterator[str]:
     yield table(
         ["Score", "Answers", "Mean score, %", "Nearest conjuncts right, %"],
         (
-            [f"{n / 10:.1f} to {(n + 1) / 10:.1f}", size, f"{percent(scores, size):.1f}", f"{percent(right, size):.1f}"]
+            [
+                f"{n / 10:.1f} to {(n + 1) / 10:.1f}",
+                size,
+                f"{percent(scores, size):.1f}",
+                f"{percent(right, size):.1f}",
+            ]
             for n, size, scores, right in bins
         ),
     )
@@ -66,11 +87,17 @@ def sections(records: Records) -> Iterator[str]:
     yield from _from_raw_text(records)
     yield "### Trained on Genia alone, on Genia's own tokens"
     yield "F1, one seed. The span model also reads general-English word vectors."
-    rows = [("Span model", "spans-genia", "spans"), ("2016 ranker", "2016-genia-ranker-1", "ranker")]
+    rows = [
+        ("Span model", "spans-genia", "spans"),
+        ("2016 ranker", "2016-genia-ranker-1", "ranker"),
+    ]
     columns = [(split, measure) for split in ("dev", "test") for measure in _MEASURES]
     yield table(
         ["System", *(f"{split.title()} {measure}" for split, measure in columns)],
-        ([title, *(cell(records.get(job), s, system, m) for s, m in columns)] for title, job, system in rows),
+        (
+            [title, *(cell(records.get(job), s, system, m) for s, m in columns)]
+            for title, job, system in rows
+        ),
     )
     yield "### On kinds of text never seen in training"
     yield (

@@ -32,7 +32,13 @@ def sections(records: Records) -> Iterator[str]:
         yield table(
             ["Command", "Words", "Seconds", "Words per CPU second", "Peak MB"],
             (
-                [name, f"{run['words']:,}", f"{run['seconds']:.1f}", f"{words_per_second(run):,.0f}", run["megabytes"]]
+                [
+                    name,
+                    f"{run['words']:,}",
+                    f"{run['seconds']:.1f}",
+                    f"{words_per_second(run):,.0f}",
+                    run["megabytes"],
+                ]
                 for name, runs in record["rows"].items()
                 for run in runs
             ),

@@ -84,7 +84,9 @@ def parse_conll(lines: Iterable[str], source: str) -> Iterator[ConllSentence]:
             continue
         row = line.split("\t") if "\t" in line else line.split()
         if len(row) != 10:
-            raise InputError(f"{source}:{number}: expected 10 tab-separated columns, not {len(row)}")
+            raise InputError(
+                f"{source}:{number}: expected 10 tab-separated columns, not {len(row)}"
+            )
         if row[0] == str(len(rows) + 1):
             rows.append([cell or BLANK for cell in row] if "" in row else row)
         elif _NOT_A_WORD.fullmatch(row[0]):

@@ -40,7 +40,9 @@ def _listed(corpus: str, id_list: str, pattern: str) -> list[Path]:
 
 
 def _craft(split: str, pattern: str) -> list[Path]:
-    return _listed("craft", f"articles/ids/craft-ids-{split}.txt", f"structural-annotation/{pattern}")
+    return _listed(
+        "craft", f"articles/ids/craft-ids-{split}.txt", f"structural-annotation/{pattern}"
+    )
 
 
 def _masc_split(name: str) -> str:
@@ -64,7 +66,9 @@ def tree_files(corpus: str, split: str) -> list[Path]:
     """For `ptb` this is the one file that holds all three splits."""
     match corpus:
         case "genia":
-            return _listed(corpus, f"mclosky/{split}.pmids", "original_data/GENIA_treebank_v1/{}.xml")
+            return _listed(
+                corpus, f"mclosky/{split}.pmids", "original_data/GENIA_treebank_v1/{}.xml"
+            )
         case "craft":
             return _craft(split, "treebank/penn/{}.tree")
         case "masc":

@@ -77,7 +77,9 @@ def parse_trees(lines: Iterable[str], name: str) -> Iterator[Tree]:
                         f"{name}:{opened}: the tree is unbalanced or over {MAX_DEPTH} levels deep"
                     )
             elif not stack:
-                cause = "unbalanced tree: one ')' too many" if piece == ")" else "text outside a tree"
+                cause = (
+                    "unbalanced tree: one ')' too many" if piece == ")" else "text outside a tree"
+                )
                 raise InputError(f"{name}:{number}: {cause}")
             elif piece != ")":
                 stack[-1].append(piece)

@@ -86,5 +86,7 @@ def word2vec(sentences: Sequence[Sequence[str]], dim: int, seed: int, **options:
     """gensim's word2vec, on one thread so that a seed gives the same vectors."""
     from gensim.models import Word2Vec  # slow to import, and prediction does not need it
 
-    model = Word2Vec(sentences, vector_size=dim, min_count=1, workers=1, seed=seed % 2**32, **options)
+    model = Word2Vec(
+        sentences, vector_size=dim, min_count=1, workers=1, seed=seed % 2**32, **options
+    )
     return Vectors(model.wv.index_to_key, model.wv.vectors)

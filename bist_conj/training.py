@@ -34,7 +34,7 @@ _CHECKPOINT, _TAGGER = "training.checkpoint", "tagger.stage"
 
 @dataclass(frozen=True)
 class Run:
-    """With no `epoch_prefix` only the best epoch is written, and with no `tagger` none is trained."""
+    """With no `epoch_prefix`, only the best epoch is written."""
 
     outdir: Path
     settings: Settings

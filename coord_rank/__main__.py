@@ -13,8 +13,8 @@ from coord_rank.model import BATCH, DEFAULT_MODEL, Model, load
 from coord_rank.workers import FORMATS, Output, rendered
 from repro import command
 from repro.batching import chunks
-from repro.settings import bounded
 from repro.files import STDIN, read_lines
+from repro.settings import bounded
 from repro.text.sentences import INPUT_FORMS, Sentence, text_lines
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from coord_rank.coordination import Coordination, Span
 from coord_rank.splitting.sentences import SimpleSentence, split_sentence
 from repro.text.sentences import Sentence
+from repro.text.tokens import ranges_of
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class CoordinatedPhrase:
     conjuncts: list[TextSpan]
     type: str
     score: float
+
+    def _in_tokens(self) -> Coordination:
+        conjuncts = tuple((span.start, span.end) for span in self.conjuncts)
+        return Coordination(self.coordinator.start, conjuncts, self.type, self.score)
 
 
 @dataclass(frozen=True)
@@ -49,16 +54,8 @@ class Analysis:
     def split(self, *, everything: bool = False) -> list[SimpleSentence]:
         """The simple sentences that this one asserts. With `everything`, every coordination is
         split, even where that changes the meaning."""
-        ranges, position = [], 0
-        for token in self.tokens:
-            start = self.text.index(token, position)
-            position = start + len(token)
-            ranges.append((start, position))
-        found = [
-            Coordination(c.coordinator.start, tuple((s.start, s.end) for s in c.conjuncts), c.type)
-            for c in self.coordinations
-        ]
-        return split_sentence(self.text, ranges, found, everything)
+        found = [phrase._in_tokens() for phrase in self.coordinations]
+        return split_sentence(self.text, ranges_of(self.tokens, self.text), found, everything)
 
     def _repr_html_(self) -> str:
         return Analyses([self])._repr_html_()

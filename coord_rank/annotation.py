@@ -105,7 +105,13 @@ def _sibling_conjuncts(phrase: Tree, joiner: int) -> list[int]:
     right = _past_connectives(phrase, rights, left)
     conjuncts = {left, right, *_extend(phrase, left, -1), *_extend(phrase, right, 1)}
     if has_mark(phrase, "COOD"):
-        conjuncts |= {i for i, child in enumerate(phrase) if category(child) == category(phrase)}
+        # With no separator beside it, a child is shared, as is `cells` in `T and B cells`.
+        conjuncts |= {
+            index
+            for index in range(left)
+            if category(phrase[index]) == category(phrase)
+            and category(phrase[index + 1]) in {*_JOINERS, ",", ":"}
+        }
     return sorted(conjuncts)
 
 

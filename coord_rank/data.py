@@ -20,7 +20,8 @@ class Split:
     def __post_init__(self) -> None:
         if not any(sentence.coordinations for sentence in self.sentences):
             raise InputError(
-                f"{self.name}: no coordination with and, or, but or nor in its {len(self.trees)} trees"
+                f"{self.name}: no coordination with and, or, but or nor in its {len(self.trees)} "
+                "trees"
             )
 
     @cached_property

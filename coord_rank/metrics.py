@@ -33,7 +33,8 @@ def sentence_counts(predicted: Sequence[Coordination], gold: "Annotated") -> dic
     """Every measure of one sentence. `alike` and `marked` count only towards recall."""
     expected = gold.coordinations
     counts = {metric: count(predicted, expected, metric) for metric in METRICS}
-    counts["np"] = count(*([c for c in side if c.type == "NP"] for side in (predicted, expected)))
+    ours, theirs = ([c for c in side if c.type == "NP"] for side in (predicted, expected))
+    counts["np"] = count(ours, theirs)
     for name, positions, metric in (
         ("alike", gold.alike, "inner"),
         ("marked", gold.marked, "whole"),

@@ -21,9 +21,10 @@ VECTORS = "word2vec_sample"
 FOLDS = 5
 SIZES = list(product((100, 200, 400), (100, 300)))  # hidden, embedding
 RAW_CORPORA = ("genia", "craft", "masc")
+SPLIT_LABELS = Path(__file__).parent / "split_labels.json"
 TABLES = (
     "2016-1", "2016-2", "2016-3", "2016-4", "2016-5", "2016-grid",
-    "2017-1", "2017-3", "2017-4", "2017-5", "spans",
+    "2017-1", "2017-3", "2017-4", "2017-5", "spans", "splitting",
 )  # fmt: skip
 
 
@@ -31,7 +32,7 @@ def _pins(*corpora: str) -> dict[str, str]:
     return {corpus: pin(corpus) for corpus in corpora}
 
 
-def _model_hash(path: Path) -> str:
+def _file_hash(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.exists() else ""
 
 
@@ -116,9 +117,12 @@ def _open_data_only() -> Iterator[Job]:
     raw = _pins(*RAW_CORPORA)
     yield Job("raw-spacy", ("spans",), "eval.measure.raw_text:spacy_rule", {}, raw, 2)
     for name, minutes in (("english", 1), ("genia", 5)):
-        stored = {"model": _model_hash(coord_rank.model.BUILT_IN / f"{name}.model")}
+        stored = {"model": _file_hash(coord_rank.model.BUILT_IN / f"{name}.model")}
         function = "eval.measure.raw_text:built_in"
         yield Job(f"raw-{name}", ("spans",), function, {"name": name}, raw | stored, minutes)
+    english = coord_rank.model.BUILT_IN / "english.model"
+    read = raw | {"model": _file_hash(english), "labels": _file_hash(SPLIT_LABELS)}
+    yield Job("splitting", ("splitting",), "eval.measure.splitting:faithfulness", {}, read, 0.5)
     mixtures = {"english": list(ENGLISH), "genia": ["genia"]}
     mixtures |= {f"no-{left}": [c for c in ENGLISH if c != left] for left in ("craft", "masc")}
     for name, corpora in mixtures.items():
@@ -144,7 +148,7 @@ def paper_jobs(ptb: bool = False) -> list[Job]:
 
 def bench_jobs() -> list[Job]:
     paths = [*coord_rank.model.BUILT_IN.glob("*.model"), *bist_conj.model.BUILT_IN.glob("*.model")]
-    models = {f"{path.parents[1].name} {path.stem}": _model_hash(path) for path in paths}
+    models = {f"{path.parents[1].name} {path.stem}": _file_hash(path) for path in paths}
     return [
         Job(f"bench-{name}", (name,), f"eval.measure.bench:{name}", {}, inputs, minutes)
         for name, inputs, minutes in (

@@ -16,8 +16,9 @@ def test_figure_1():
     """The paper numbers words from 1, with both ends included."""
     first = annotate(
         tree("""(S (CC And) (NP (DT the) (NN city)) (VP (VBD decided) (S (VP (TO to)
-        (VP (VB treat) (NP (PRP$ its) (NNS guests)) (ADVP (RBR more) (PP (IN like) (NP (NP (NN royalty))
-        (CC or) (NP (NN rock) (NNS stars)))) (PP (IN than) (NP (NN factory) (NNS owners)))))))) (. .))""")
+        (VP (VB treat) (NP (PRP$ its) (NNS guests))
+        (ADVP (RBR more) (PP (IN like) (NP (NP (NN royalty)) (CC or) (NP (NN rock) (NNS stars))))
+        (PP (IN than) (NP (NN factory) (NNS owners)))))))) (. .))""")
     )
     assert [(c.coordinator, c.inner) for c in first.coordinations] == [(11, ((10, 11), (12, 14)))]
     assert first.words[10:11] + first.words[12:14] == ["royalty", "rock", "stars"]
@@ -36,6 +37,8 @@ def test_figure_1():
     [
         ("(NP (DT the) (NNS cats) (CC and) (NNS dogs))", [["cats", "dogs"]]),
         ("(NP-COOD (CC both) (NP (NN a)) (CC and) (NP (NN b)))", [["a", "b"]]),
+        ("(NP-COOD (NP (NN T)) (CC and) (NP (NN B)) (NP (NNS cells)))", [["T", "B"]]),
+        ("(NP-COOD (NP (NN cell)) (NP (NN birth)) (CC or) (NP (NN death)))", [["birth", "death"]]),
         ("(NP (CC neither) (NP (NN a)) (, ,) (CC nor) (NP (NN b)))", [["a", "b"]]),
         ("(VP-COOD (VP (VB go)) (CC and) (, ,) (RB thus) (, ,) (VP (VB win)))", [["go", "win"]]),
         ("(NP-COOD (NP (NN a)) (CONJP (CC but) (RB not)) (NP (NN b)))", [["a", "b"]]),
@@ -46,9 +49,13 @@ def test_figure_1():
         ("(NP (NN a) (CC and) (NN b) (CC or) (NN c))", [["a", "b", "c"]] * 2),
         ("(PRN (: --) (CC and) (S (VB hurts)) (: --))", []),
         ("(PP (IN but) (NP (CD one)))", []),
-        ("(NP-CCP (DT-SHARED the) (JJ-COORD red) (, ,) (RB-CONN then) (NP-COORD (NN blue)) (CC-CC or) "
-         "(NN-COORD tan) (NN-SHARED wall))", [["red", "blue", "tan"]]),
-        ("(NP-CCP (NN-COORD a) (CC-CC or) (NN-COORD b) (CC-SHARED and) (NN-SHARED so))", [["a", "b"]]),
+        ((
+            "(NP-CCP (DT-SHARED the) (JJ-COORD red) (, ,) (RB-CONN then) (NP-COORD (NN blue)) "
+            "(CC-CC or) (NN-COORD tan) (NN-SHARED wall))"
+        ), [["red", "blue", "tan"]]),
+        ((
+            "(NP-CCP (NN-COORD a) (CC-CC or) (NN-COORD b) (CC-SHARED and) (NN-SHARED so))"
+        ), [["a", "b"]]),
         ("(NP-CCP (NP-COORD (NN R) (CC and) (NN D)) (CC-CC or) (NN-COORD b))", [["R and D", "b"]]),
     ],
 )  # fmt: skip

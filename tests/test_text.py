@@ -1,4 +1,5 @@
 import random
+import textwrap
 
 import pytest
 from conftest import SAMPLE
@@ -46,6 +47,30 @@ def test_running_text_reads_as_a_person_would():
         "# Results", "See Fig. 2 and Smith et al. for the rest.", "It grew.", "No full stop",
         "- tea and rice", "- salt",
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("Cell culture\nCells were grown and washed twice.", [2, 6]),
+        ("METHODS AND RESULTS\nIt grew.", [3, 2]),
+        ("Aims and scope\n==============\nWe ask why.", [3, 1, 3]),
+        ("- tea and rice\nThe shop also sells salt and pepper.", [4, 7]),
+        ("- a long item that wraps on to\n  another line", [10]),
+        ("It grew on both days (see Fig.\n2) and then stopped.", [11]),
+        ("We met the\nRoyal Society of Chemistry and its friends.", [10]),
+    ],
+)
+def test_headings_and_bullets_need_no_full_stop(text, expected):
+    assert [len(s.text.split()) for s in sentences(text)] == expected
+
+
+def test_wrapping_at_any_width_changes_no_sentence():
+    text = " ".join(" ".join(s.words[:-1]) + "." for s in read_treebank(SAMPLE / "train.conllu"))
+    expected = [s.tokens for s in sentences(text)]
+    for width in range(30, 100, 7):
+        wrapped = textwrap.fill(text, width, break_on_hyphens=False)
+        assert [s.tokens for s in sentences(wrapped)] == expected
 
 
 @pytest.mark.parametrize("form", ["text", "lines", "tokens"])

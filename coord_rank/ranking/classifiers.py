@@ -12,7 +12,14 @@ from repro.batching import map_batches
 from repro.model_file import State
 from repro.neural.layers import LSTM, Linear, embed
 from repro.neural.runtime import (
-    Expression, constant, dy, get_weights, graph, seed_dynet, set_weights, values,
+    Expression,
+    constant,
+    dy,
+    get_weights,
+    graph,
+    seed_dynet,
+    set_weights,
+    values,
 )  # fmt: skip
 from repro.neural.vocabulary import Vocabulary
 from repro.scores import Counts

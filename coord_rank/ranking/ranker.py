@@ -13,7 +13,15 @@ from repro.batching import map_batches
 from repro.model_file import State
 from repro.neural.layers import MLP
 from repro.neural.runtime import (
-    Expression, constant, dy, gather, get_weights, graph, seed_dynet, set_weights, values,
+    Expression,
+    constant,
+    dy,
+    gather,
+    get_weights,
+    graph,
+    seed_dynet,
+    set_weights,
+    values,
 )  # fmt: skip
 from repro.neural.vectors import word2vec
 from repro.neural.vocabulary import Vocabulary

@@ -15,7 +15,14 @@ from repro.batching import map_batches
 from repro.model_file import State
 from repro.neural.layers import MLP
 from repro.neural.runtime import (
-    Expression, dy, gather, get_weights, graph, seed_dynet, set_weights, values,
+    Expression,
+    dy,
+    gather,
+    get_weights,
+    graph,
+    seed_dynet,
+    set_weights,
+    values,
 )  # fmt: skip
 from repro.neural.vectors import Vectors
 from repro.settings import restore
@@ -60,7 +67,8 @@ class SpanFinder:
         site, slot = np.nonzero(odds > -5)
         first, position = places.first[site], places.position[site]
         columns = (
-            site, scores.starts.fences[site, slot // beam] - first, position - gaps[site, 0] - first,
+            site,
+            scores.starts.fences[site, slot // beam] - first, position - gaps[site, 0] - first,
             position + 1 + gaps[site, 1] - first, scores.ends.fences[site, slot % beam] - first,
             odds[site, slot], chances[site, slot + 1],
         )  # fmt: skip

@@ -43,7 +43,7 @@ class Places:
 
 @dataclass(frozen=True)
 class Side:
-    """One outer boundary. `scores` has a row per site, nearest fence first; `fences` is the beam."""
+    """An outer boundary. `scores` has a row a site, nearest fence first; `fences` is the beam."""
 
     scores: Expression
     fences: np.ndarray

@@ -22,7 +22,7 @@ class Example:
 
 
 class Site(NamedTuple):
-    """`left_end` and `right_start` are where the conjuncts most likely stop: at the nearest words."""
+    """`left_end` and `right_start` are where the conjuncts likely stop: at the nearest words."""
 
     position: int
     left_end: int

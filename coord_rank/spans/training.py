@@ -59,7 +59,7 @@ def corpus_parts(corpus: str, with_test: bool) -> dict[str, Part]:
     parts = {}
     for split in ("train", "dev", "test")[: 2 + with_test]:
         if corpus == "ewt":
-            sentences = read_treebank(*dependency_files(corpus, split))
+            sentences = read_treebank(dependency_files(corpus, split)[0])
             examples = [example(s) for s in map(from_dependencies, sentences) if s]
             gold = [Annotated(e.words, e.tags, e.coordinations) for e in examples]
             parts[split] = Part(examples, gold, fingerprint([s.rows for s in sentences]))

@@ -129,7 +129,7 @@ class _Splitter:
 def split_sentence(
     text: str, ranges: Sequence[Range], found: Sequence[Coordination], everything: bool = False
 ) -> list[SimpleSentence]:
-    """A sentence with nothing to split returns itself. `everything` splits regardless of meaning."""
+    """A sentence with nothing to split returns itself. `everything` ignores meaning."""
     whole = (0, len(text))
     versions: list[list[Range]] = []
     if found:

@@ -44,9 +44,11 @@ def _measure(*arguments: object, words: int = 0, one_core: bool = True) -> Recor
         raise InputError(f"a benchmarked command failed: {done.stderr.strip().splitlines()[-1:]}")
     cpu, peak = map(float, done.stdout.split())
     return {
-        "words": words, "seconds": round(time.perf_counter() - started, 2), "cpu_seconds": round(cpu, 2),
+        "words": words,
+        "seconds": round(time.perf_counter() - started, 2),
+        "cpu_seconds": round(cpu, 2),
         "megabytes": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
-    }  # fmt: skip
+    }
 
 
 def _running_text(folder: Path, words: int) -> tuple[Path, int]:
@@ -113,9 +115,17 @@ def train(folder: Path) -> Record:
         write_conll(folder / "train.conllu", part)
         out = ["--outdir", folder / "run", "--overwrite"]
         found = _measure(
-            "-m", "bist_conj.parser", "--train", folder / "train.conllu", "--dev", dev, "--epochs", 1, *out,
+            "-m",
+            "bist_conj.parser",
+            "--train",
+            folder / "train.conllu",
+            "--dev",
+            dev,
+            "--epochs",
+            1,
+            *out,
             words=sum(map(len, part)),
-        )  # fmt: skip
+        )
         rows["bist_conj"].append(found)
         some = trees[: 150 * scale]
         for name, chosen in (("train", some), ("dev", trees[-50:])):

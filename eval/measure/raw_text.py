@@ -65,11 +65,10 @@ def _ours(name_or_path: str | Path) -> System:
 
     def system(texts: list[str]) -> Iterable[list[Coordination]]:
         for (analysis,) in model.pipe(texts, input="lines"):
-            yield in_characters(analysis.tokens, (
-                Coordination(c.coordinator.start, tuple((s.start, s.end) for s in c.conjuncts), c.type)
-                for c in analysis.coordinations
-                if "/" not in c.coordinator.text
-            ))  # fmt: skip
+            found = (
+                c._in_tokens() for c in analysis.coordinations if "/" not in c.coordinator.text
+            )
+            yield in_characters(analysis.tokens, found)
 
     return system
 

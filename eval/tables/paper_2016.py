@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from eval.experiments import FOLDS, SIZES, size_job
 from eval.records import Record, Records
 from eval.tables.cells import (
-    CORPUS_NAMES, NOT_GIVEN, NOT_RUN, PRF, PUBLISHED, as_text, cell, published, scaled, table,
+    CORPUS_NAMES,
+    NOT_GIVEN,
+    NOT_RUN,
+    PRF,
+    PUBLISHED,
+    as_text,
+    cell,
+    published,
+    scaled,
+    table,
 )  # fmt: skip
 from repro.scores import Counts, percent
 
@@ -48,7 +57,10 @@ def _headlines(records: Records, corpus: str) -> Iterator[str]:
             for name in ("Berkeley", "Zpar", "Ranker")
         ]
         yield table(header, ours + theirs)
-    yield "Recall on the coordinations that join two phrases of one category, where no convention helps:"
+    yield (
+        "Recall on the coordinations that join two phrases of one category, where no convention "
+        "helps:"
+    )
     yield table(
         ["System", "Dev", "Test"],
         (
@@ -61,9 +73,9 @@ def _headlines(records: Records, corpus: str) -> Iterator[str]:
 def _beta(records: Records) -> Iterator[str]:
     yield "### Table 3: whole-phrase recall by type, on the stand-in for Genia Beta"
     yield (
-        "Five folds over the 500 abstracts with the lowest PubMed ids, with gold tags, list candidates "
-        "and POS symmetry. The published figures are on Genia Beta itself, so no interval is paired "
-        "with them. Our copy of the paper lacks its cells by type."
+        "Five folds over the 500 abstracts with the lowest PubMed ids, with gold tags, list "
+        "candidates and POS symmetry. The published figures are on Genia Beta itself, so no "
+        "interval is paired with them. Our copy of the paper lacks its cells by type."
     )
     folds = [record for fold in range(FOLDS) if (record := records.get(f"2016-beta-{fold}"))]
     found: Counter[str] = Counter()
@@ -137,9 +149,12 @@ def _supporting(records: Records, corpus: str) -> Iterator[str]:
         return [f"{value:.2f}" for value in figures]
 
     titles = [
-        "Gold pair among the candidates, %", "Candidates per coordinator", "Coordinator classifier, F1",
-        "Always answering yes, F1", "NP classifier on gold spans, F1",
-    ]  # fmt: skip
+        "Gold pair among the candidates, %",
+        "Candidates per coordinator",
+        "Coordinator classifier, F1",
+        "Always answering yes, F1",
+        "NP classifier on gold spans, F1",
+    ]
     dev = [theirs["recall"], theirs["candidates"], theirs["coordinator"][0], None, theirs["np"][0]]
     test = [None, None, theirs["coordinator"][1], None, theirs["np"][1]]
     yield table(
@@ -159,8 +174,9 @@ def _supporting(records: Records, corpus: str) -> Iterator[str]:
 def _grammar(records: Records) -> Iterator[str]:
     yield "### The grammar beside the Berkeley parser, on Genia"
     yield (
-        "Four split-merge cycles, no conjunct marks, each predicting its own tags. Speed is in words "
-        "per CPU second on dev; Berkeley's was timed on another machine and is scaled by the yardstick."
+        "Four split-merge cycles, no conjunct marks, each predicting its own tags. Speed is in "
+        "words per CPU second on dev; Berkeley's was timed on another machine and is scaled by "
+        "the yardstick."
     )
     ours, berkeley = records.get("2016-genia-grammar"), records.get("2016-genia-berkeley")
     speeds = [NOT_RUN] * 2
@@ -180,7 +196,10 @@ def _grammar(records: Records) -> Iterator[str]:
     )
     if run := records.get("2016-genia-ranker-1"):
         minutes = sum(run["stage_cpu_seconds"].values()) / 60
-        yield f"Training the whole 2016 system, its four grammars included, took {minutes:.0f} CPU minutes."
+        yield (
+            f"Training the whole 2016 system, its four grammars included, took {minutes:.0f} CPU "
+            "minutes."
+        )
 
 
 def sections(records: Records, corpus: str) -> Iterator[str]:

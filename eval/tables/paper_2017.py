@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 from eval.records import Record, Records
 from eval.tables.cells import (
-    CORPUS_NAMES, NOT_RUN, PRF, PUBLISHED, as_text, cell, published, scaled, table,
+    CORPUS_NAMES,
+    NOT_RUN,
+    PRF,
+    PUBLISHED,
+    as_text,
+    cell,
+    published,
+    scaled,
+    table,
 )  # fmt: skip
 from eval.tables.claims import gain
 from repro.scores import Counts, percent
@@ -40,10 +48,13 @@ def _headlines(records: Records, corpus: str) -> Iterator[str]:
         for variant, found in runs.items()
     ]
     theirs = [
-        [published(f"{_VARIANTS[v]}, published, PTB"), published(1),
-         *map(published, PUBLISHED["2017-3"][v] + PUBLISHED["2017-4"][v])]
+        [
+            published(f"{_VARIANTS[v]}, published, PTB"),
+            published(1),
+            *map(published, PUBLISHED["2017-3"][v] + PUBLISHED["2017-4"][v]),
+        ]
         for v in ("plain", "sconj")
-    ]  # fmt: skip
+    ]
     conj = [f"{measure} {name}" for measure in ("Rel", "Rel+Att") for name in ("P", "R", "F1")]
     yield table(["System", "Seeds", "UAS", "LAS", *conj], ours + theirs)
     if "control" in runs:
@@ -68,13 +79,19 @@ def _labels(records: Records, corpus: str) -> Iterator[str]:
             (row.f1, label) for label, row in labels.items() if percent(row.gold, arcs) >= _COMMON
         )
         ours = ", ".join(f"{as_text(label)} {f1:.1f}" for f1, label in common)
-    yield f"Labels on at least {_COMMON:.0f}% of arcs, worst first: {ours}. Published, on the PTB: {theirs}."
+    yield (
+        f"Labels on at least {_COMMON:.0f}% of arcs, worst first: {ours}. Published, on the PTB: "
+        f"{theirs}."
+    )
 
 
 def _facts(records: Records, corpora: list[str]) -> Iterator[str]:
     facts = [records.get(f"2017-{corpus}-facts") for corpus in corpora]
     names, theirs = [CORPUS_NAMES[corpus] for corpus in corpora], PUBLISHED["2017-1"]
-    yield f"### Table 1: the most common conjunct heads, in the training sets of {' and '.join(names)}"
+    yield (
+        "### Table 1: the most common conjunct heads, in the training sets of "
+        f"{' and '.join(names)}"
+    )
     lists = [
         "; ".join(f"({as_text(pair)}) {count}" for pair, count in found["pairs"])
         if found
@@ -92,15 +109,25 @@ def _facts(records: Records, corpora: list[str]) -> Iterator[str]:
         return f"{percent(rates.get(feature, 0), rates['arcs']):.1f}" if rates else NOT_RUN
 
     yield f"### §3: how often each feature holds, in the training sets of {' and '.join(names)}"
-    yield "Percent of arcs. SUF is a common suffix of three letters or more; SENTIMENT needs both words."
+    yield (
+        "Percent of arcs. SUF is a common suffix of three letters or more; SENTIMENT needs both "
+        "words."
+    )
     yield table(
-        ["Feature", *(f"{name}, {arcs}" for name in names for arcs in ("conj", "other")), "PTB conj, published"],
+        [
+            "Feature",
+            *(f"{name}, {arcs}" for name in names for arcs in ("conj", "other")),
+            "PTB conj, published",
+        ],
         (
-            [feature, *(rate(found, arcs, feature) for found in facts for arcs in ("conj", "other")),
-             published(theirs["rates"].get(feature))]
+            [
+                feature,
+                *(rate(found, arcs, feature) for found in facts for arcs in ("conj", "other")),
+                published(theirs["rates"].get(feature)),
+            ]
             for feature in _FEATURES
         ),
-    )  # fmt: skip
+    )
 
 
 def _group(features: str) -> str:
@@ -110,7 +137,10 @@ def _group(features: str) -> str:
 
 
 def _analysis(records: Records, corpus: str) -> Iterator[str]:
-    yield f"### §5: features of the conj arcs that only one parser finds, on {CORPUS_NAMES[corpus]} dev"
+    yield (
+        f"### §5: features of the conj arcs that only one parser finds, on {CORPUS_NAMES[corpus]} "
+        "dev"
+    )
     sconj, plain = (records.get(f"2017-{corpus}-{variant}-1") for variant in ("sconj", "plain"))
     if not (sconj and plain):
         yield NOT_RUN.capitalize() + "."
@@ -143,7 +173,10 @@ def _analysis(records: Records, corpus: str) -> Iterator[str]:
         if arcs[number][0][0] == "+"
     ]
     if examples:
-        yield f"For SYM, S_conj attaches to the more similar word where BIST does not: {'; '.join(examples[:4])}."
+        yield (
+            "For SYM, S_conj attaches to the more similar word where BIST does not: "
+            f"{'; '.join(examples[:4])}."
+        )
 
 
 def _curve(records: Records) -> Iterator[str]:
@@ -160,9 +193,10 @@ def _curve(records: Records) -> Iterator[str]:
         )
         original = scaled("bist_training", timed)
         yield (
-            f"With S_conj and vectors, the best dev LAS is {cell(timed, 'dev', 'parser', 'las')}, and training "
-            f"runs at {speed:,.0f} words per CPU second: {speed / original:.1f} times the original BIST's "
-            f"{original:,.0f}, which was timed on another machine and is scaled by the yardstick."
+            f"With S_conj and vectors, the best dev LAS is {cell(timed, 'dev', 'parser', 'las')}, "
+            f"and training runs at {speed:,.0f} words per CPU second: {speed / original:.1f} "
+            f"times the original BIST's {original:,.0f}, which was timed on another machine and "
+            "is scaled by the yardstick."
         )
 
 

@@ -21,8 +21,9 @@ def _penn_treebank(records: Records) -> Iterator[str]:
     yield "## On the Penn Treebank"
     if not any(records.get(job.name) for job in paper_jobs(ptb=True)):
         yield (
-            "`python -m eval run --corpus ptb` rebuilds the papers' own tables for a holder of the licence "
-            "([how](docs/corpora.md)). It is tested on fixtures only, and **has not been run on the real corpus**."
+            "`python -m eval run --corpus ptb` rebuilds the papers' own tables for a holder of "
+            "the licence ([how](docs/corpora.md)). It is tested on fixtures only, and **has not "
+            "been run on the real corpus**."
         )
         return
     yield claims_table(list(claims(records, "ptb", ["ptb"])))
@@ -40,24 +41,27 @@ def _blocks(records: Records) -> Iterator[str]:
     yield "## Which claims hold on open data"
     yield claims_table(list(claims(records, "genia", ["ewt", "craft"])))
     yield (
-        f"Gains are in points on the test set, as the mean over the seeds shown. The interval is a paired "
-        f"bootstrap over sentences ({SAMPLES:,} samples). It does not cover the choice of seed, whose "
-        "standard deviation follows each ± below. A claim holds if its interval lies above zero. The "
-        "published 2016 gains are over the Berkeley parser."
+        "Gains are in points on the test set, as the mean over the seeds shown. The interval is "
+        f"a paired bootstrap over sentences ({SAMPLES:,} samples). It does not cover the choice "
+        "of seed, whose standard deviation follows each ± below. A claim holds if its interval "
+        "lies above zero. The published 2016 gains are over the Berkeley parser."
     )
     jobs = paper_jobs()
     if missing := records.missing(lambda job: job in jobs):
         yield (
             f"**{len(missing)} of the {len(jobs)} jobs have not been run**, about "
-            f"{sum(job.minutes for job in missing) / 60:.1f} CPU hours. Verdicts on fewer than all the "
-            "seeds are provisional. `python -m eval run --dry-run` lists what is missing."
+            f"{sum(job.minutes for job in missing) / 60:.1f} CPU hours. Verdicts on fewer than "
+            "all the seeds are provisional. `python -m eval run --dry-run` lists what is missing."
         )
     yield "![The gains and their intervals](docs/claims.png)"
     yield "## 2016: the coordination ranker"
     yield "Tags are predicted, and epochs are chosen on dev. Seeds differ in the ranker only."
     yield from paper_2016.sections(records, "genia")
     yield "## 2017: the parser with S_conj"
-    yield "Gold tags, pretrained vectors, and the best of ten epochs by dev LAS. Punctuation is not scored."
+    yield (
+        "Gold tags, pretrained vectors, and the best of ten epochs by dev LAS. Punctuation is "
+        "not scored."
+    )
     yield from paper_2017.sections(records, ["ewt", "craft"])
     yield "## Beyond the papers: the span model"
     yield from span_model.sections(records)
@@ -70,8 +74,9 @@ def _blocks(records: Records) -> Iterator[str]:
     yield "## Sources"
     sources = "; ".join(entry["source"] for entry in PUBLISHED.values())
     yield (
-        f"The figures that we did not measure are in `eval/published.json`. They come from: {sources}. "
-        "Words quoted from the corpora are credited in [docs/corpora.md](docs/corpora.md)."
+        "The figures that we did not measure are in `eval/published.json`. They come from: "
+        f"{sources}. Words quoted from the corpora are credited in "
+        "[docs/corpora.md](docs/corpora.md)."
     )
 
 

@@ -25,9 +25,9 @@ def _from_raw_text(records: Records) -> Iterator[str]:
     runs = {name: records.get(job) for name, job in RAW_SYSTEMS.items()}
     yield "### From raw text, on the test sets"
     yield (
-        "F1 by corpus. Each system is given one detokenized sentence at a time and finds its own tokens; "
-        "a boundary is right if it falls on the gold character. `genia` is the 2016 system, and the spaCy "
-        "row is `en_core_web_sm` with the rule in `eval/spacy_baseline.py`."
+        "F1 by corpus. Each system is given one detokenized sentence at a time and finds its own "
+        "tokens; a boundary is right if it falls on the gold character. `genia` is the 2016 "
+        "system, and the spaCy row is `en_core_web_sm` with the rule in `eval/spacy_baseline.py`."
     )
     yield table(
         ["System", *(f"{CORPUS_NAMES[corpus]} {m}" for corpus in RAW_CORPORA for m in _MEASURES)],
@@ -107,10 +107,17 @@ def sections(records: Records) -> Iterator[str]:
     yield table(
         ["Left out", "Span model without it", "`english`, which saw it", "spaCy with the rule"],
         (
-            [f"{CORPUS_NAMES[corpus]} ({kind})",
-             *(cell(records.get(job), f"{corpus} raw", "raw", "alike", "recall")
-               for job in (f"spans-no-{corpus}", "raw-english", "raw-spacy"))]
-            for corpus, kind in (("craft", "full science articles"), ("masc", "fiction, travel, news and speech"))
+            [
+                f"{CORPUS_NAMES[corpus]} ({kind})",
+                *(
+                    cell(records.get(job), f"{corpus} raw", "raw", "alike", "recall")
+                    for job in (f"spans-no-{corpus}", "raw-english", "raw-spacy")
+                ),
+            ]
+            for corpus, kind in (
+                ("craft", "full science articles"),
+                ("masc", "fiction, travel, news and speech"),
+            )
         ),
-    )  # fmt: skip
+    )
     yield from _calibration(records.get("spans-english"))

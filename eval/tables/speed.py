@@ -6,11 +6,18 @@ from eval.records import Record, Records
 from eval.tables.cells import NOT_RUN, scaled, table
 
 _PARTS = {
-    "predict": "Prediction, on one core. Each system's first row is its start-up: the time to a first "
-    "answer. The text mixes Genia, CRAFT and EWT; `bist_conj` reads EWT's training file, with its tags.",
-    "scale": "`coord_rank` with `english` on long inputs, with `--jobs 1` and `--jobs 2`. Memory is "
-    "that of the largest process.",
-    "train": "Whole training commands with one epoch, so the tagger and the grammars weigh heavily.",
+    "predict": (
+        "Prediction, on one core. Each system's first row is its start-up: the time to a first "
+        "answer. The text mixes Genia, CRAFT and EWT; `bist_conj` reads EWT's training file, "
+        "with its tags."
+    ),
+    "scale": (
+        "`coord_rank` with `english` on long inputs, with `--jobs 1` and `--jobs 2`. Memory is "
+        "that of the largest process."
+    ),
+    "train": (
+        "Whole training commands with one epoch, so the tagger and the grammars weigh heavily."
+    ),
 }
 
 
@@ -20,8 +27,8 @@ def words_per_second(run: Record) -> float:
 
 def sections(records: Records) -> Iterator[str]:
     yield (
-        "Whole commands, start-up included, from `python -m eval bench`. The yardstick is the speed of an "
-        "unbatched BiLSTM in the same run; scale by it to compare machines."
+        "Whole commands, start-up included, from `python -m eval bench`. The yardstick is the "
+        "speed of an unbatched BiLSTM in the same run; scale by it to compare machines."
     )
     for part, about in _PARTS.items():
         record = records.get(f"bench-{part}")
@@ -46,4 +53,7 @@ def sections(records: Records) -> Iterator[str]:
         if part == "predict":
             original = scaled("bist_parsing", record)
             ratio = words_per_second(record["rows"]["bist_conj english"][-1]) / original
-            yield f"`bist_conj` parses at {ratio:.1f} times the original BIST's {original:,.0f} words/s, scaled to this machine."
+            yield (
+                f"`bist_conj` parses at {ratio:.1f} times the original BIST's {original:,.0f} "
+                "words/s, scaled to this machine."
+            )

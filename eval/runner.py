@@ -8,7 +8,7 @@ import platform
 import subprocess
 import time
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 from eval.records import Job, Record, Records, pack
@@ -64,7 +64,7 @@ def run_jobs(jobs: Sequence[Job], records: Records, work: Path, at_once: int) ->
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             try:
                 records.put(job, process.submit(_work, job, work / job.name).result())
-            except (InputError, OSError) as error:
+            except (InputError, OSError, BrokenExecutor) as error:
                 return f"{job.name}: {error}"
         log.info("Recorded %s", job.name)
         return None

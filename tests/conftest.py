@@ -11,6 +11,7 @@ from repro.corpora.penn import parse_trees
 REPOSITORY = Path(__file__).parent.parent
 SAMPLE = REPOSITORY / "repro" / "corpora" / "sample"
 QUICK_RANKER = ["--grammar-cycles", 1, "--classifier-epochs", 2, "--ranker-epochs", 2]
+QUICK_SPANS = ["--spans", "--spans-epochs", 8, "--spans-lstm-dim", 32, "--spans-batch-size", 8]
 QUICK_PARSER = ["--epochs", 2, "--lstmdims", 16, "--hidden", 16, "--wembedding", 16]
 
 
@@ -48,6 +49,13 @@ def needs(corpus):
 def ranker_run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ranker")
     done = python("coord_rank.train", "--outdir", folder, *QUICK_RANKER)
+    return folder, done
+
+
+@pytest.fixture(scope="session")
+def span_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("spans")
+    done = python("coord_rank.train", "--outdir", folder, *QUICK_SPANS)
     return folder, done
 
 

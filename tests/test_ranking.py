@@ -75,7 +75,10 @@ def test_both_modes_find_a_list(stages):
 def test_a_span_that_the_chart_lacks_is_parsed_alone(stages):
     extractor = Extractor(stages.parser(), CandidateSettings())
     chart = extractor.parser.parse("We know the dog barked .".split())
-    assert extractor.subtree(chart, (2, 5), []).leaves() == ["the", "dog", "barked"]
+    extractor._conjuncts[:] = False  # so that no cell has a subtree to give
+    found = extractor.subtree(chart, (2, 5), [])
+    assert found.leaves() == ["the", "dog", "barked"]
+    assert ["the", "dog"] in [phrase.leaves() for phrase in found.subtrees()]
 
 
 def test_training_candidates_come_from_grammars_that_did_not_see_them(stages):

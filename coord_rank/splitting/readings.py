@@ -5,125 +5,144 @@ it whole.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 
+from coord_rank.splitting import cues
 from coord_rank.splitting.phrases import Phrase
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+_YEAR = re.compile(r"(19|20)\d\d[a-z]?")
 
 
-_NEGATION = _words("""no not n't never without nor neither none nothing nobody deny denies denied
-    denying lack lacks lacked lacking absence negative fail fails failed unable cannot""")
-_NEW_CLAUSE = _words("""; : ( -- that which who whom whose where why how whether because although
-    though while whereas since but so""")
-_CONDITION = _words("if unless when whenever until once whether provided only")
-_RELATIVE = _words("that which who whom whose where")
-_BE = _words("is are was were be been being seem seems seemed appear appeared remain remained")
-_COUNTS = _words("two three four five six seven eight nine ten both several pair couple")
-_AMOUNTS = _words("more less fewer greater so not other")
-_REPEATED = _words("forth fro on over half")  # back and forth, so on, one and a half
-# Words that make a group of what follows them, and of what they follow.
-_GROUP_BEFORE = re.compile(
-    r"between|among(st)?|(sum|total|ratio|mix|mixture|blend|balance|union|average|complex|pair"
-    r"|marriage|merger|fusion|junction|consist|compris|compos|combin|compar|correlat|interact"
-    r"|separat|distinguish|connect|link|join|unit|divid|cooperat|synerg|overlap|differenc|similariti"
-    r"|co-?(express|transfect|cultur|stimulat|locali[sz]|incubat|administ|precipitat|occurr?))"
-    r"(s|e|es|ed|ing|ion|ions|ation|ison|isons|ence|y|ism)?|(hetero|homo)(di|tri)mers?"
-    r"|simultaneous|concomitant|concurrent"
-)
-_GROUP_AFTER = re.compile(
-    r"together|jointly|respectively|simultaneously|mutually|collectively|alike|apart|in combination"
-    r"|each other|one another|the same|in common|(synergistic|cooperative)(ally|ly)?|in concert"
-    r"|(interact|cooperat|synergi[sz]|differ|meet|met|agree|overlap|collid|compet|coexist|shar|merg"
-    r"|combin|co-?locali[sz]|form|constitut)(e|ed|d)?"
-)
-_SYMMETRIC = re.compile(
-    r"different|distinct|similar|identical|equal|equivalent|comparable|related|unrelated|linked"
-    r"|correlated|compared|combined|mixed|married|separate|separated|independent|compatible"
-    r"|incompatible|friends|partners|opposites|interchangeable|homologous|connected|two|three"
-)
+def _up_to(stops: Collection[str], words: Iterable[str]) -> list[str]:
+    return list(takewhile(lambda word: word not in stops, words))
 
 
-def _reach_left(words: Sequence[str], phrase: Phrase, outer: Sequence[Phrase]) -> list[str]:
-    """The words before the phrase, nearest first, less other conjuncts of the phrases it is in."""
-    skipped: set[int] = set()
-    for above in outer:
-        home = max(start for start, _ in above.conjuncts if start <= phrase.start)
-        skipped.update(range(above.start, home))
-    return [words[i] for i in reversed(range(phrase.start)) if i not in skipped]
+def _depth(words: Sequence[str]) -> int:
+    return words.count("(") + words.count("[") - words.count(")") - words.count("]")
 
 
-def _is_collective(before: list[str], after: list[str], phrase: Phrase) -> bool:
-    if phrase.type in ("S", "SBAR"):
-        return False
-    near = list(takewhile(lambda word: word != ",", before))[:5]
-    if phrase.type != "VP" and any(map(_GROUP_BEFORE.fullmatch, near)):
-        return True
-    listed = before[:1] in ([","], [":"], ["("], ["--"])
-    if phrase.type != "VP" and _COUNTS.intersection(before[: 8 if listed else 2]):
-        return True  # two proteins, A and B
-    pairs = [" ".join(pair) for pair in zip(after, after[1:])]
-    if phrase.type != "VP" and any(map(_GROUP_AFTER.fullmatch, after[:6] + pairs)):
-        return True
-    if {"together", "simultaneously"} & set(after):
-        return True
-    predicate = next((after[i + 1 : i + 4] for i, word in enumerate(after[:8]) if word in _BE), [])
-    return any(map(_SYMMETRIC.fullmatch, predicate))
+class Reading:
+    """A phrase among its words. `words` are the `tokens` in lower case, and `outer` the phrases
+    around this one. `before` runs backwards, and leaves out the outer phrases' other conjuncts."""
 
+    def __init__(
+        self, tokens: Sequence[str], words: Sequence[str], phrase: Phrase, outer: Sequence[Phrase]
+    ) -> None:
+        self.tokens, self.words, self.phrase = tokens, words, phrase
+        self.conjuncts = [tuple(words[start:end]) for start, end in phrase.conjuncts]
+        self.joiners = {words[k] for k in phrase.coordinators}
+        self.is_clause = phrase.type in ("S", "SBAR")
+        skipped: set[int] = set()
+        for above in outer:
+            home = max(start for start, _ in above.conjuncts if start <= phrase.start)
+            skipped.update(range(above.start, home))
+        self.before = [words[i] for i in reversed(range(phrase.start)) if i not in skipped]
+        self.after = _up_to(cues.NEW_CLAUSE, words[phrase.end :])
+        self.clause = _up_to({*cues.NEW_CLAUSE, ","}, self.before)
 
-def _is_one_expression(tokens: Sequence[str], words: Sequence[str], phrase: Phrase) -> bool:
-    """A name such as *Food and Drug Administration*, or an idiom such as *more and more*."""
-    texts = [tuple(words[start:end]) for start, end in phrase.conjuncts]
-    if len(set(texts)) < len(texts) or (len(texts[-1]) <= 2 and texts[-1][-1] in _REPEATED):
-        return True
-    edges = [tokens[at] for start, end in phrase.conjuncts for at in (start, end - 1)]
-    beside = [
-        *tokens[max(1, phrase.start - 1) : phrase.start],
-        *tokens[phrase.end : phrase.end + 1],
-    ]
-    named = [len(word) > 2 and word.istitle() and word.isalpha() for word in beside]
-    return len(texts) == 2 and all(map(str.istitle, edges)) and any(named)
+    def distributes(self) -> bool:
+        if self.excludes() or self.is_aside() or self.is_one_expression() or self.refers_back():
+            return False
+        if self.joiners <= {"or", "and/or"}:
+            return self.is_denied() and "between" not in self.clause
+        if self.joiners - {"and", "but"} or cues.NEGATION.intersection(self.clause):
+            return False
+        return not (self.narrows() or self.is_counted() or self.is_collective())
 
+    def excludes(self) -> bool:
+        """*but not* and *nor*."""
+        spans = self.phrase.conjuncts
+        gaps = (self.words[end:start] for (_, end), (start, _) in zip(spans, spans[1:]))
+        inside = self.conjuncts[-1][0] == "not" and self.phrase.type not in ("S", "VP")
+        return "nor" in self.joiners or inside or any("not" in gap for gap in gaps)
 
-def distributes(
-    tokens: Sequence[str], words: Sequence[str], phrase: Phrase, outer: Sequence[Phrase]
-) -> bool:
-    """`words` are the tokens in lower case, and `outer` the phrases around this one."""
-    joiners = {words[k] for k in phrase.coordinators}
-    marker = list(words[phrase.start : phrase.conjuncts[0][0]])
-    gaps = [
-        words[end:start] for (_, end), (start, _) in zip(phrase.conjuncts, phrase.conjuncts[1:])
-    ]
-    reach = _reach_left(words, phrase, outer)
-    clause = list(takewhile(lambda word: word not in _NEW_CLAUSE and word != ",", reach))
-    negated = bool(_NEGATION.intersection(clause))
-    last = words[phrase.conjuncts[-1][0] : phrase.end]
-    if (
-        "nor" in joiners
-        or any("not" in gap for gap in gaps)
-        or _is_one_expression(tokens, words, phrase)
-    ):
-        return False
-    if last[0] == "not" and phrase.type not in ("S", "VP"):
-        return False
-    if joiners <= {"or", "and/or"}:
-        opener = reach[len(clause) : len(clause) + 1]
-        asked = opener == ["whether"] or _CONDITION.intersection(clause) or words[-1] == "?"
-        single = len(_NEGATION.intersection(clause)) == 1 and clause[-1:] != ["only"]
-        return single and not asked and not (len(last) <= 2 and last[0] in _AMOUNTS)
-    if joiners - {"and", "but"} or negated:
-        return False
-    # A condition, or a clause that narrows down a noun, says less when it is cut in two.
-    stretch = list(takewhile(lambda word: word not in (",", ";", ":"), reach))
-    if _CONDITION.intersection(stretch) or (words[-1] == "?" and phrase.type != "S"):
-        return False
-    after = list(takewhile(lambda word: word not in _NEW_CLAUSE, words[phrase.end :]))
-    if _RELATIVE.intersection(stretch[:8]) and _BE.intersection(after[:1]) and phrase.type == "VP":
-        return False
-    if marker == ["both"] and "between" not in reach[:1]:
-        return True
-    before = list(takewhile(lambda word: word != ";", reach))
-    return not _is_collective(before, after, phrase)
+    def is_aside(self) -> bool:
+        """In parentheses inside a sentence, or cut across by them."""
+        whole_sentence = self.words[0] == "(" and ")" not in self.words[:-2]
+        opened = _depth(self.words[: self.phrase.start]) > whole_sentence
+        return opened or any(map(_depth, self.conjuncts))
+
+    def is_one_expression(self) -> bool:
+        """A name such as *Food and Drug Administration*, or an idiom such as *more and more*."""
+        tokens, phrase, last = self.tokens, self.phrase, self.conjuncts[-1]
+        if len(set(self.conjuncts)) < len(self.conjuncts):
+            return True
+        if len(last) <= 2 and last[-1] in cues.REPEATED and not self.is_clause:
+            return True
+        following = tokens[phrase.end : phrase.end + 5]
+        initials = "".join(words[0][0].upper() for words in self.conjuncts)
+        if max(map(len, self.conjuncts)) == 1 and any(
+            a == "(" and b.isupper() and initials in b for a, b in zip(following, following[1:])
+        ):
+            return True  # spinal and bulbar atrophy (SBA)
+        edges = [tokens[at] for start, end in phrase.conjuncts for at in (start, end - 1)]
+        if not all(word[0].isupper() for word in edges):
+            return False
+        if phrase.start == 0 and following[:1] == [":"] or any(map(_YEAR.fullmatch, following[:2])):
+            return True  # a heading that runs into its text, or a citation
+        beside = [*tokens[max(1, phrase.start - 1) : phrase.start], *following[:1]]
+        named = any(len(word) > 1 and word.istitle() and word.isalpha() for word in beside)
+        return len(self.conjuncts) == 2 and all(map(str.istitle, edges)) and named
+
+    def refers_back(self) -> bool:
+        """In *the drug and its dose*, the second conjunct cannot do without the first."""
+        owned = [words[0] in cues.POSSESSIVES for words in self.conjuncts]
+        return self.phrase.type == "NP" and not owned[0] and any(owned)
+
+    def is_denied(self) -> bool:
+        """Under exactly one negation, an *or* denies each conjunct."""
+        last, opener = self.conjuncts[-1], self.before[len(self.clause) :][:1]
+        asked = cues.CONDITION.intersection(self.clause + opener) or self.words[-1] == "?"
+        single = sum(word in cues.NEGATION for word in self.clause) == 1
+        amount = len(last) <= 2 and last[0] in cues.AMOUNTS
+        return single and not (asked or amount or "only" in self.clause)
+
+    def narrows(self) -> bool:
+        """A condition, a full list, or what narrows down a noun, says more when it is cut."""
+        stretch, kind = _up_to({*",;:"}, self.before), self.phrase.type
+        if (cues.CONDITION | cues.EXHAUSTIVE).intersection(stretch):
+            return True
+        if self.words[-1] == "?" and kind != "S":
+            return True
+        if kind == "VP":
+            verb_follows = cues.AUXILIARIES.intersection(self.after[:1])
+            return bool(verb_follows and cues.RELATIVE.intersection(stretch[:8]))
+        verb_follows = cues.AUXILIARIES.intersection(self.after) or any(
+            word.endswith("ed") for word in self.after[:4]
+        )
+        in_subject = verb_follows and not cues.AUXILIARIES.intersection(self.clause)
+        return bool(in_subject and not self.is_clause and cues.HAVING.intersection(self.clause[:2]))
+
+    def is_counted(self) -> bool:
+        """*two proteins, A and B*, or *A and B, two proteins*."""
+        if self.is_clause or self.phrase.type == "VP":
+            return False
+        listed = self.before[:1] in ([","], [":"], ["--"])
+        near = _up_to({";"}, self.before)[:8] if listed else self.clause[:5]
+        summed_up = self.after[:1] == [","] and cues.COUNTS.intersection(self.after[1:3])
+        return bool(summed_up or cues.COUNTS.intersection(near))
+
+    def is_collective(self) -> bool:
+        phrase, after = self.phrase, self.after
+        if self.is_clause or (self.words[phrase.start] == "both" and "between" not in self.clause):
+            return False
+        if {"together", "simultaneously"}.intersection(after):
+            return True
+        if phrase.type == "VP":
+            return False
+        if phrase.type == "NP" and self.before[:1] in (["are"], ["were"]):
+            return True  # the winners were A and B
+        if all(len(c) > 2 and c[0][0].isdigit() and c[1] in cues.UNITS for c in self.conjuncts):
+            return True  # a recipe
+        pairs = [" ".join(pair) for pair in zip(after, after[1:])]
+        predicate = next(
+            (after[i + 1 : i + 4] for i, w in enumerate(after[:8]) if w in cues.BE), []
+        )
+        return (
+            any(map(cues.GROUP_BEFORE.fullmatch, _up_to({*",;"}, self.before)[:5]))
+            or any(map(cues.GROUP_AFTER.fullmatch, after[:6] + pairs))
+            or any(map(cues.SYMMETRIC.fullmatch, predicate))
+            or any(word.startswith("compar") for word in self.clause)
+            or (self.before[:1] in (["in"], ["for"]) and bool(cues.LIKENESS & set(self.clause[:4])))
+        )

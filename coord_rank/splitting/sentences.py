@@ -7,7 +7,7 @@ from itertools import islice
 
 from coord_rank.coordination import Coordination, Span
 from coord_rank.splitting.phrases import Phrase, phrase_tree
-from coord_rank.splitting.readings import distributes
+from coord_rank.splitting.readings import Reading
 from repro.text.tokens import Range, plain
 
 MAX_SPLITS = 100  # a sentence that would give more stays whole
@@ -36,7 +36,7 @@ class _Splitter:
         """Whatever is inside a phrase that stays whole stays whole too."""
         for phrase in parent.inner:
             if not phrase.tangled and (
-                everything or distributes(self.tokens, self.words, phrase, outer)
+                everything or Reading(self.tokens, self.words, phrase, outer).distributes()
             ):
                 yield phrase
                 yield from self.splittable(phrase, [*outer, phrase], everything)

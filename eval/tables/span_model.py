@@ -83,6 +83,32 @@ def _calibration(run: Record | None) -> Iterator[str]:
     )
 
 
+def _splitting(run: Record | None) -> Iterator[str]:
+    yield "### Splitting into simple sentences, on the dev sets of Genia, CRAFT and MASC"
+    yield (
+        "Sentences with a gold coordination are shuffled, and the first 100 that split are "
+        "judged. One is faithful if every split is a readable statement that follows from it; a "
+        "verb's number is not held against it. **The judgements are model-labelled**, by the "
+        "language model that wrote the rules, and are in `eval/split_labels.json`. The rules "
+        "were written on the training sets."
+    )
+
+    def row(found: Record) -> list[str]:
+        whole = percent(found["left_whole"], found["sentences"])
+        return [
+            f"{found['faithful']} of {found['drawn']}",
+            f"{whole:.1f}% of {found['sentences']:,}",
+        ]
+
+    yield table(
+        ["Conjuncts", "Faithful, model-labelled", "Left whole"],
+        (
+            [title, *(row(run["rows"][name]) if run else [NOT_RUN] * 2)]
+            for name, title in (("gold", "Gold"), ("english", "From `english`, end to end"))
+        ),
+    )
+
+
 def sections(records: Records) -> Iterator[str]:
     yield from _from_raw_text(records)
     yield "### Trained on Genia alone, on Genia's own tokens"
@@ -121,3 +147,4 @@ def sections(records: Records) -> Iterator[str]:
         ),
     )
     yield from _calibration(records.get("spans-english"))
+    yield from _splitting(records.get("splitting"))

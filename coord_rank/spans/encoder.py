@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from coord_rank.coordination import COORDINATORS
 from coord_rank.spans.settings import SpanSettings
 from repro.neural.layers import BiLSTM
 from repro.neural.runtime import Expression, constant, dy, gather
@@ -38,6 +39,11 @@ def _affixes(word: str) -> list[str]:
             f"{lower[-4:]}>>>", f"={shape(word)}"]  # fmt: skip
 
 
+def _tally(word: str) -> tuple[int, int, int]:
+    depth = (word in ("(", "[")) - (word in (")", "]"))
+    return depth, word in (",", ";"), word.lower() in COORDINATORS
+
+
 @dataclass(frozen=True)
 class Lexicon:
     word_counts: list[tuple[str, int]]
@@ -57,6 +63,7 @@ class Encoded:
     """Sentence n's word w is at `firsts[n] + w`, between a start mark and an end mark.
 
     `inputs` know nothing of context. `identities` number each word's form, suffix and shape.
+    `tallies` count the open parentheses, the commas and the coordinators before each word.
     """
 
     firsts: np.ndarray
@@ -64,6 +71,7 @@ class Encoded:
     lower: Expression
     states: Expression
     identities: np.ndarray
+    tallies: np.ndarray
 
 
 class Encoder:
@@ -111,18 +119,16 @@ class Encoder:
         types: dict[str, int] = {}
         tokens = [types.setdefault(w, len(types)) for s in sentences for w in (START, *s, END)]
         rows = np.array([self._rows(word) for word in types])
-        fixed = [
-            dy.esum([dy.lookup_batch(self.affix_table, a) for a in rows[:, -_AFFIXES:].T.tolist()])
-        ]
-        if self.known.items:
-            fixed.append(constant(self.vectors[rows[:, 1]].astype(np.float64)) * 3)
-        words = rows[tokens, 0]
+        words, known = rows[tokens, 0], np.array(tokens) + 1
         if random:
-            words[random.random(len(words)) < self.drop_chance[words]] = UNKNOWN
-        parts = [
-            dy.lookup_batch(self.word_table, words.tolist()),
-            gather(dy.concatenate(fixed), tokens),
-        ]
+            masked = random.random(len(words)) < self.settings.masking
+            words[masked | (random.random(len(words)) < self.drop_chance[words])] = UNKNOWN
+            known[masked] = 0
+        affixes = [dy.lookup_batch(self.affix_table, a) for a in rows[:, -_AFFIXES:].T.tolist()]
+        parts = [dy.lookup_batch(self.word_table, words.tolist()), gather(dy.esum(affixes), tokens)]
+        if self.known.items:
+            vectors = self.vectors[[UNKNOWN, *rows[:, 1]]].astype(np.float64)
+            parts.append(gather(constant(3 * vectors), known))
         layers = [dropped(dy.concatenate(parts))]
         lengths = [len(sentence) + 2 for sentence in sentences]
         for lstm in self.lstms:
@@ -133,4 +139,6 @@ class Encoder:
             for w in types
         ])  # fmt: skip
         firsts = np.cumsum([1, *lengths])
-        return Encoded(firsts, layers[0], layers[1], layers[-1], identities[tokens])
+        counts = np.array(list(map(_tally, types)))[tokens]
+        tallies = np.cumsum(counts, axis=0) - counts
+        return Encoded(firsts, layers[0], layers[1], layers[-1], identities[tokens], tallies)

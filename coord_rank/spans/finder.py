@@ -86,7 +86,8 @@ class SpanFinder:
             places = places_of(
                 encoded, [(n, site) for n, (_, own) in enumerate(batch) for site in own]
             )
-            pairs = iter(self._pairs(self.scorer(encoded, places), places))
+            scores = self.scorer(encoded, self.scorer.phrases(encoded), places)
+            pairs = iter(self._pairs(scores, places))
             chosen = []
             for n, (words, own) in enumerate(batch):
                 commas = {site.position: next(pairs) for site in own}

@@ -7,13 +7,12 @@ import numpy as np
 
 from coord_rank.spans.encoder import Encoded
 from coord_rank.spans.finder import TYPES, SpanFinder, places_of
-from coord_rank.spans.scorer import MAX_CONJUNCT
+from coord_rank.spans.scorer import MAX_CONJUNCT, Phrases
 from coord_rank.spans.sites import MAX_GAP, Example, answers, sites
 from repro.neural.layers import Linear
 from repro.neural.runtime import Expression, dy, gather
 from repro.neural.vocabulary import Vocabulary
 
-_POINTER_DIM = 64
 _TYPE_OF = {"SQ": "S", "SINV": "S", "SBARQ": "S", "WHNP": "NP", "WHADVP": "ADVP"}
 
 
@@ -22,9 +21,9 @@ def _cross_entropy(scores: Expression, answers: Sequence[int] | np.ndarray) -> E
 
 
 def is_learnable(example: Example) -> bool:
-    """Whether it has a site, and the model could give each of its gold answers."""
+    """Whether the model could give each of its gold answers."""
     found = {site.position: site for site in sites(example.words)}
-    if not found or len(example.words) > SpanFinder.max_tokens:
+    if len(example.words) > SpanFinder.max_tokens:
         return False
     if not all(
         c.conjuncts[0][1] <= c.coordinator < c.conjuncts[-1][0] for c in example.coordinations
@@ -42,7 +41,11 @@ def is_learnable(example: Example) -> bool:
 def _as_typed_in_haste(example: Example) -> Example:
     """In lower case, and without its full stop."""
     size = len(example.words)
-    if example.words[-1] == "." and all(c.whole[1] < size for c in example.coordinations):
+    if (
+        size > 1
+        and example.words[-1] == "."
+        and all(c.whole[1] < size for c in example.coordinations)
+    ):
         size -= 1
     brackets = {(s, min(e, size)): kind for (s, e), kind in example.brackets.items() if s < size}
     words = [word.lower() for word in example.words[:size]]
@@ -56,21 +59,25 @@ class Losses:
         self.tags = Vocabulary.count(example.tags for example in examples)
         self.kinds = Vocabulary.count(example.brackets.values() for example in examples)
         self.tagger = Linear(model, dim, len(self.tags))
-        self.pointers = [[Linear(model, dim, _POINTER_DIM) for _ in range(2)] for _ in range(2)]
         self.labellers = [Linear(model, dim, len(self.kinds)) for _ in range(2)]
 
     def __call__(self, batch: Sequence[Example], random: np.random.Generator) -> Expression:
         settings = self.finder.settings
         batch = [_as_typed_in_haste(e) if random.random() < settings.recasing else e for e in batch]
         encoded = self.finder.encoder([example.words for example in batch], random)
-        loss = self._conjuncts(batch, encoded)
+        phrases = self.finder.scorer.phrases(encoded)
+        loss = self._conjuncts(batch, encoded, phrases)
         if settings.auxiliary:
-            extra = [self._tags(batch, encoded), *self._brackets(batch, encoded)]
+            extra = [self._tags(batch, encoded), *self._brackets(batch, encoded, phrases)]
             loss += dy.esum(extra) * settings.auxiliary
         return loss
 
-    def _conjuncts(self, batch: Sequence[Example], encoded: Encoded) -> Expression:
+    def _conjuncts(
+        self, batch: Sequence[Example], encoded: Encoded, phrases: Phrases
+    ) -> Expression:
         found = [(n, site) for n, example in enumerate(batch) for site in sites(example.words)]
+        if not found:
+            return dy.zeros(1)
         expected = [answers(example) for example in batch]
         known = [
             (row, n, site.position, expected[n][site.position])
@@ -81,7 +88,7 @@ class Losses:
         starts, ends = np.full((2, len(found)), -1)
         for row, n, _, answer in known:
             starts[row], ends[row] = encoded.firsts[n] + (answer.left[0], answer.right[1])
-        scores = self.finder.scorer(encoded, places, (starts, ends))
+        scores = self.finder.scorer(encoded, phrases, places, (starts, ends))
         # The gold fences were put first in their beams, so the gold pair comes right after NONE.
         losses = [_cross_entropy(scores.pairs, (starts >= 0).astype(int))]
         if not known:
@@ -109,33 +116,34 @@ class Losses:
         tags = [number for example in batch for number in (0, *self.tags.ids(example.tags), 0)]
         return _cross_entropy(self.tagger(encoded.lower), tags)
 
-    def _brackets(self, batch: Sequence[Example], encoded: Encoded) -> list[Expression]:
-        """Each word points to the far end of the widest phrase that it opens, and of the widest
-        that it closes, and names their categories."""
-        owners = [n for n, example in enumerate(batch) if example.brackets]
-        if not owners:
-            return []
-        lengths = np.array([len(batch[n].words) for n in owners])[:, None]
-        width = int(lengths.max())
-        real = np.arange(width) < lengths
-        words = encoded.firsts[owners][:, None] + np.minimum(np.arange(width), lengths)
-        losses = []
-        for side, ((query, key), labeller) in enumerate(zip(self.pointers, self.labellers)):
-            far, kinds = np.tile(np.arange(width), (len(owners), 1)), np.zeros(real.shape, int)
-            for row, n in enumerate(owners):
-                for (start, end), kind in batch[n].brackets.items():  # wider phrases come later
-                    here, there = (start, end - 1) if side == 0 else (end - 1, start)
-                    if end - start < len(batch[n].words):
-                        far[row, here], kinds[row, here] = there, self.kinds[kind]
-            queries, keys = (
-                dy.reshape(
-                    gather(layer(encoded.states), words.ravel()), (_POINTER_DIM, width), len(owners)
-                )
-                for layer in (query, key)
+    def _brackets(
+        self, batch: Sequence[Example], encoded: Encoded, phrases: Phrases
+    ) -> list[Expression]:
+        """Whether each span is a phrase, and the category of the widest phrase that each word
+        opens and that it closes. A conjunct counts as a phrase even where the tree is flat."""
+        losses, words, kinds = [], [], []
+        for first, example in zip(encoded.firsts, batch):
+            if not example.brackets:
+                continue
+            size, dim = len(example.words), self.finder.settings.boundary_dim
+            signs, widest = np.triu(-np.ones((size, size))), np.zeros((2, size), int)
+            for (start, end), kind in example.brackets.items():  # wider phrases come later
+                signs[start, end - 1] = 1
+                if end - start < size:
+                    widest[0, start] = widest[1, end - 1] = self.kinds[kind]
+            for start, end in (s for c in example.coordinations for s in (*c.conjuncts, c.whole)):
+                signs[start, end - 1] = 1
+            own = np.arange(first, first + size)
+            opening, closing = (
+                dy.reshape(gather(side, own), (dim, size), batch_size=1)
+                for side in (phrases.opening, phrases.closing)
             )
-            table = dy.reshape(dy.transpose(keys) * queries, (width,), batch_size=real.size)
-            losses.append(_cross_entropy(gather(table, np.flatnonzero(real)), far[real]))
-            losses.append(
-                _cross_entropy(labeller(gather(encoded.states, words[real])), kinds[real]) / 2
-            )
+            odds = dy.cmult(dy.transpose(opening) * closing, target := dy.inputTensor(signs))
+            losses.append(-dy.sum_elems(dy.cmult(dy.log_sigmoid(odds), dy.abs(target))))
+            words.append(own)
+            kinds.append(widest)
+        if losses:
+            states = gather(encoded.states, np.concatenate(words))
+            for labeller, answer in zip(self.labellers, np.hstack(kinds)):
+                losses.append(_cross_entropy(labeller(states), answer) / 2)
         return losses

@@ -3,6 +3,7 @@
 The left conjunct's start and the right one's end are first scored alone, each against the
 boundary that it would replace. The best few are then paired, and the pair's score adds how alike
 the two spans are. These are the paper's replacement and symmetry, as products and differences.
+Both steps also see how much each span looks like a phrase, which all the brackets teach.
 """
 
 from dataclasses import dataclass
@@ -42,6 +43,19 @@ class Places:
 
 
 @dataclass(frozen=True)
+class Phrases:
+    """The log odds that words i to j form a phrase are `opening[i] · closing[j]`."""
+
+    opening: Expression
+    closing: Expression
+
+    def __call__(self, starts: np.ndarray, ends: np.ndarray) -> Expression:
+        """As a feature, for the spans between these fences."""
+        odds = dy.dot_product(gather(self.opening, starts), gather(self.closing, ends - 1))
+        return dy.tanh(odds / 8) * 2
+
+
+@dataclass(frozen=True)
 class Side:
     """An outer boundary. `scores` has a row a site, nearest fence first; `fences` is the beam."""
 
@@ -65,20 +79,21 @@ class Scores:
 class _Boundary:
     def __init__(self, model: Any, state_dim: int, input_dim: int, settings: SpanSettings) -> None:
         dim, hidden = settings.boundary_dim, settings.hidden_dim
-        self.beam = settings.beam
+        self.beam, self.dropout = settings.beam, settings.dropout
         self.context, self.word = (
             Linear(model, 2 * state_dim, dim),
             Linear(model, input_dim, dim // 2 + 1),
         )
         size = dim + dim // 2 + 1
         self.site = Linear(model, state_dim, hidden)
-        self.hidden = Linear(model, 3 * size + 4, hidden)
+        self.hidden = Linear(model, 3 * size + 8, hidden)
         self.score, self.to_pair = Linear(model, hidden, 1), Linear(model, hidden, hidden // 2 + 1)
 
     def __call__(
         self,
         encoded: Encoded,
         fences: Expression,
+        phrases: Phrases,
         places: Places,
         step: int,
         gold: np.ndarray | None,
@@ -98,11 +113,14 @@ class _Boundary:
         fence = near[site] + step * (distance + 1)
         same = encoded.identities[fence + inward] == encoded.identities[twin[site] + inward]
         own, other = gather(vectors, fence), gather(vectors, twin[site])
-        facts = constant(np.column_stack([same, np.log1p(distance) / 2]))
-        hidden = self.hidden(dy.concatenate([own, *compare(own, other), facts]))
+        span = (fence, near[site])[::-step]
+        inside = encoded.tallies[span[0]] != encoded.tallies[span[1]]
+        facts = constant(np.column_stack([same, inside, np.log1p(distance) / 2]))
+        hidden = self.hidden(dy.concatenate([own, *compare(own, other), facts, phrases(*span)]))
         hidden = dy.rectify(
             hidden + gather(self.site(gather(encoded.states, places.position)), site)
         )
+        hidden = hidden if gold is None else dy.dropout(hidden, self.dropout)
         alone = self.score(hidden)
         table = np.full(present.shape, -1)
         table[present] = np.arange(len(site))
@@ -121,18 +139,24 @@ class Scorer:
         dim, hidden = settings.boundary_dim, settings.hidden_dim
         self.start, self.end = (_Boundary(model, state_dim, input_dim, settings) for _ in range(2))
         self.content = Linear(model, 2 * state_dim, dim)
-        self.pair = Linear(model, 2 * dim + 1, hidden // 2 + 1)
+        self.pair = Linear(model, 2 * dim + 2, hidden // 2 + 1)
+        self.edges = [MLP(model, [state_dim, 2 * dim, dim], "relu") for _ in range(2)]
         self.score = Linear(model, hidden // 2 + 1, 1)
         self.site = MLP(model, [3 * state_dim, hidden, 1 + 2 * (MAX_GAP + 1)], "relu")
 
+    def phrases(self, encoded: Encoded) -> Phrases:
+        return Phrases(*(edge(encoded.states) for edge in self.edges))
+
     def __call__(
-        self, encoded: Encoded, places: Places, gold: tuple[np.ndarray, np.ndarray] | None = None
-    ) -> Scores:
+        self, encoded: Encoded, phrases: Phrases, places: Places,
+        gold: tuple[np.ndarray, np.ndarray] | None = None,
+    ) -> Scores:  # fmt: skip
+        """`gold` has each site's start and end, or -1, and is given in training."""
         states = encoded.states
         before = gather(states, np.maximum(np.arange(encoded.firsts[-1] - 1) - 1, 0))
         fences = dy.concatenate([before, states])
-        starts = self.start(encoded, fences, places, -1, gold[0] if gold else None)
-        ends = self.end(encoded, fences, places, 1, gold[1] if gold else None)
+        starts = self.start(encoded, fences, phrases, places, -1, gold[0] if gold else None)
+        ends = self.end(encoded, fences, phrases, places, 1, gold[1] if gold else None)
 
         present = (starts.rows >= 0)[:, :, None] & (ends.rows >= 0)[:, None, :]
         site, a, b = np.nonzero(present)
@@ -152,7 +176,9 @@ class Scorer:
         u, left_hidden, left_score, left_length = side(starts, self.start, places.left_end, a)
         v, right_hidden, right_score, right_length = side(ends, self.end, places.right_start, b)
         imbalance = constant(np.abs(np.log(left_length / right_length))[:, None])
-        hidden = self.pair(dy.concatenate([*compare(u, v), imbalance])) + left_hidden + right_hidden
+        whole = phrases(starts.fences[site, a], ends.fences[site, b])
+        hidden = self.pair(dy.concatenate([*compare(u, v), imbalance, whole]))
+        hidden += left_hidden + right_hidden
         together = self.score(dy.rectify(hidden)) + left_score + right_score
         table = np.full(present.shape, -1)
         table[present] = np.arange(len(site))

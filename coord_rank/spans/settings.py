@@ -18,12 +18,14 @@ class SpanSettings:
     boundary_dim: int = setting(64, "size of a span's start, end and content vectors", least=1)
     hidden_dim: int = setting(128, "size of the scorers' hidden layers", least=1)
     beam: int = setting(8, "starts and ends that are paired up for each coordinator", least=1)
-    dropout: float = setting(0.3, "on the inputs and outputs of the LSTMs", most=0.9)
+    dropout: float = setting(0.33, "on the inputs and outputs of the LSTMs", most=0.9)
     word_dropout: float = setting(1.0, "a word is dropped with chance N / (N + its count)")
+    masking: float = setting(0.15, "share of words shown by affixes and shape alone", most=0.9)
     recasing: float = setting(
         0.1, "share of sentences shown in lower case, with no full stop", most=1
     )
     auxiliary: float = setting(0.6, "weight of the losses for tags and other brackets")
+    plain_share: float = setting(0.5, "share of sentences with no coordinator in an epoch", most=1)
     averaging: float = setting(0.6, "share of past epochs in the averaged weights", most=0.99)
     epochs: int = setting(16, "passes over the training set", least=1)
     batch_size: int = setting(24, "sentences per update", least=1)

@@ -131,18 +131,16 @@ def train(
     examples: list[Example] = []
     chances: list[float] = []
     for name, parts in corpora.items():
-        relevant = [e for e in parts["train"].examples if coordinator_positions(e.words)]
-        usable = list(filter(is_learnable, relevant))
-        log.info(
-            "%s: training on %d of the %d sentences with a coordinator",
-            name,
-            len(usable),
-            len(relevant),
-        )
+        usable = list(filter(is_learnable, parts["train"].examples))
+        log.info("%s: can learn %d of %d sentences", name, len(usable), len(parts["train"].gold))
+        weight = ENGLISH.get(name, 1.0) if len(corpora) > 1 else 1.0
         examples += usable
-        chances += [ENGLISH.get(name, 1.0) if len(corpora) > 1 else 1.0] * len(usable)
-    if not examples:
-        raise InputError(f"{', '.join(corpora)}: no sentence that the span model can train on")
+        chances += [
+            weight * (1.0 if coordinator_positions(e.words) else settings.plain_share)
+            for e in usable
+        ]
+    if not any(e.coordinations for e in examples):
+        raise InputError(f"{', '.join(corpora)}: no coordination that the span model can learn")
 
     finder = SpanFinder(settings, Lexicon.count([e.words for e in examples], pretrained))
     if not (outdir / _CHECKPOINT).exists():

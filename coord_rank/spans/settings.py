@@ -25,9 +25,9 @@ class SpanSettings:
         0.1, "share of sentences shown in lower case, with no full stop", most=1
     )
     auxiliary: float = setting(0.6, "weight of the losses for tags and other brackets")
-    plain_share: float = setting(0.5, "share of sentences with no coordinator in an epoch", most=1)
+    plain_share: float = setting(0.3, "share of sentences with no coordinator in an epoch", most=1)
     averaging: float = setting(0.6, "share of past epochs in the averaged weights", most=0.99)
-    epochs: int = setting(16, "passes over the training set", least=1)
+    epochs: int = setting(12, "passes over the training set", least=1)
     batch_size: int = setting(24, "sentences per update", least=1)
     learning_rate: float = setting(0.003, "of Adam; it falls to a fifth by the last epoch")
     seed: int = setting(1, "seed of the span model")

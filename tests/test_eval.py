@@ -214,4 +214,5 @@ def test_corpus_text_stays_text_and_is_spelled_as_typed():
 @needs("masc")
 def test_the_splitters_record_is_of_todays_rules(tmp_path):
     recorded = Records(COMMITTED, all_jobs()).get("splitting")
-    assert splitting.faithfulness(tmp_path)["rows"] == recorded["rows"]
+    outcomes = splitting.on_gold_conjuncts(splitting.shuffled("dev"))
+    assert splitting.judged(outcomes, tmp_path) == recorded["rows"]["gold"]

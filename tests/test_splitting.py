@@ -54,6 +54,10 @@ def split(marked, everything=False):
         ("It not only {bends} but also {rolls}.", "It bends.|It rolls."),
         ("It hits [skin] and, possibly, [bone].", "It hits skin.|It hits possibly bone."),
         ("We use [in-] and [out-group] terms.", "We use in-group terms.|We use out-group terms."),
+        ("See ([A]) and ([B]).", "See (A).|See (B)."),
+        ("Say “[yes]” and [go].", "Say “yes”.|Say go."),
+        ("[Al] and [Bo] have both left.", "Al have left.|Bo have left."),
+        ("[Al] and [Bo] both {ran} and {hid}.", "Al ran.|Al hid.|Bo ran.|Bo hid."),
         ("It binds [IL-2] and [-4].", "It binds IL-2.|It binds IL-4."),
         ("She denies [pain] or [nausea].", "She denies pain.|She denies nausea."),
         ("I don't eat either [ham] or [cod].", "I don't eat ham.|I don't eat cod."),
@@ -83,6 +87,23 @@ WHOLE = [
     "Call us if you have [a rash] and [a fever].",
     "Patients with [gout] and [asthma] were excluded.",
     "The trait is confined to [bats] and [birds].",
+    "All came with the exception of [Al] and [Bo].",
+    "We saw different rates in [bats] and [birds].",
+    "The [heat] and [drought] led to a fire.",
+    "There are two rules: <you knock> and <you wait>.",
+    "<Al is tall> and <Bo is short>, a contrast we like.",
+    "We {had tea at noon} and {a cake at four}.",
+    "Say nothing <go home>, or <I shout>.",
+    "It has been {suspected}, but {not proven}.",
+    "The tools were as follows: [a saw] and [a file].",
+    "We used [Ely] and [York], which lie far apart.",
+    "Mice deficient in both [A] and [B] died.",
+    "Rates in [bats] and [birds] that we caught were similar.",
+    "It is, [like tea] (and [unlike milk]), bitter.",
+    "Hold [one end] and [the other end].",
+    "We use [pre-] and [postwar] maps.",
+    "It was found by [Lee] and [colleagues].",
+    "We saw ties between the towns that lie on the [Ouse] and [Wye].",
     "We met two cooks, [Al] and [Bo].",
     "It needs [heat] and [light], two things we lack.",
     "The winners were [Spain] and [Peru].",
@@ -115,7 +136,7 @@ def test_too_many_splits_leave_the_sentence_whole():
 
 def test_any_conjuncts_give_splits_made_of_their_source():
     chance = random.Random(2)
-    vocabulary = "and or , . - ( ) both not respectively Tea pre- -4 é between".split()
+    vocabulary = "and or , . - ( ) ' both not respectively Tea pre- -4 é between".split()
     several = 0
     for _ in range(2000):
         text = " ".join(chance.choices(vocabulary, k=chance.randrange(6, 16)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from coord_rank.coordination import Coordination, Span
 
 _MARKERS = (("both",), ("either",), ("neither",), ("not", "only"), ("not", "just"))
+_PAIRS = {("(", ")"), ("[", "]"), ('"', '"'), ("'", "'")}
 
 
 @dataclass(eq=False)
@@ -29,11 +30,19 @@ class Phrase:
             yield from phrase.descendants()
 
 
+def _with_its_marks(words: Sequence[str], conjunct: Span) -> Span:
+    """Quotation marks or brackets around one conjunct go with it."""
+    start, end = conjunct
+    enclosed = start > 0 and (words[start - 1], *words[end : end + 1]) in _PAIRS
+    return (start - 1, end + 1) if enclosed else conjunct
+
+
 def phrase_tree(words: Sequence[str], found: Sequence[Coordination]) -> Phrase:
     """The sentence, as a phrase with one conjunct. `words` are in lower case."""
     phrases: dict[tuple[Span, ...], Phrase] = {}
     for c in found:
-        phrase = phrases.setdefault(c.conjuncts, Phrase(c.conjuncts, c.type, c.whole[0]))
+        conjuncts = tuple(_with_its_marks(words, conjunct) for conjunct in c.conjuncts)
+        phrase = phrases.setdefault(conjuncts, Phrase(conjuncts, c.type, conjuncts[0][0]))
         phrase.coordinators.append(c.coordinator)
     root = Phrase(((0, len(words)),), "", 0)
     for phrase in sorted(phrases.values(), key=lambda p: (p.start, -p.end)):

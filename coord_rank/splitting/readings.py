@@ -42,7 +42,9 @@ class Reading:
         self.clause = _up_to({*cues.NEW_CLAUSE, ","}, self.before)
 
     def distributes(self) -> bool:
-        if self.excludes() or self.is_aside() or self.is_one_expression() or self.refers_back():
+        if self.excludes() or self.is_aside() or self.is_one_expression():
+            return False
+        if self.refers_back() or self.is_gapped():
             return False
         if self.joiners <= {"or", "and/or"}:
             return self.is_denied() and "between" not in self.clause
@@ -54,14 +56,16 @@ class Reading:
         """*but not* and *nor*."""
         spans = self.phrase.conjuncts
         gaps = (self.words[end:start] for (_, end), (start, _) in zip(spans, spans[1:]))
-        inside = self.conjuncts[-1][0] == "not" and self.phrase.type not in ("S", "VP")
+        inside = self.conjuncts[-1][0] == "not" and self.phrase.type != "S"
         return "nor" in self.joiners or inside or any("not" in gap for gap in gaps)
 
     def is_aside(self) -> bool:
         """In parentheses inside a sentence, or cut across by them."""
         whole_sentence = self.words[0] == "(" and ")" not in self.words[:-2]
         opened = _depth(self.words[: self.phrase.start]) > whole_sentence
-        return opened or any(map(_depth, self.conjuncts))
+        enclosed = {words[0] == "(" and ")" not in words[:-1] for words in self.conjuncts}
+        parts = [self.words[self.phrase.start : self.phrase.end], *self.conjuncts]
+        return opened or len(enclosed) > 1 or any(map(_depth, parts))
 
     def is_one_expression(self) -> bool:
         """A name such as *Food and Drug Administration*, or an idiom such as *more and more*."""
@@ -87,8 +91,19 @@ class Reading:
 
     def refers_back(self) -> bool:
         """In *the drug and its dose*, the second conjunct cannot do without the first."""
-        owned = [words[0] in cues.POSSESSIVES for words in self.conjuncts]
+        owned = [c[0] in cues.POSSESSIVES or c[:2] == ("the", "other") for c in self.conjuncts]
         return self.phrase.type == "NP" and not owned[0] and any(owned)
+
+    def is_gapped(self) -> bool:
+        """A conjunct lacks what cannot be restored: the verb in *had tea at noon and a cake at
+        four*, or the half word in *pre- and postwar*."""
+        if (
+            any(c[-1].endswith("-") for c in self.conjuncts)
+            and "-" not in self.conjuncts[-1][-1][:-1]
+        ):
+            return True
+        openers = {words[0] for words in self.conjuncts[1:]}
+        return self.phrase.type == "VP" and bool(openers & cues.NO_VERB)
 
     def is_denied(self) -> bool:
         """Under exactly one negation, an *or* denies each conjunct."""
@@ -96,7 +111,7 @@ class Reading:
         asked = cues.CONDITION.intersection(self.clause + opener) or self.words[-1] == "?"
         single = sum(word in cues.NEGATION for word in self.clause) == 1
         amount = len(last) <= 2 and last[0] in cues.AMOUNTS
-        return single and not (asked or amount or "only" in self.clause)
+        return single and not (asked or amount or self.phrase.type == "S" or "only" in self.clause)
 
     def narrows(self) -> bool:
         """A condition, a full list, or what narrows down a noun, says more when it is cut."""
@@ -115,7 +130,9 @@ class Reading:
         return bool(in_subject and not self.is_clause and cues.HAVING.intersection(self.clause[:2]))
 
     def is_counted(self) -> bool:
-        """*two proteins, A and B*, or *A and B, two proteins*."""
+        """*two proteins, A and B*; *A and B, two proteins*; a list that a clause announces."""
+        if self.before[:1] == [":"] and len(self.before) > 4:
+            return True
         if self.is_clause or self.phrase.type == "VP":
             return False
         listed = self.before[:1] in ([","], [":"], ["--"])
@@ -125,8 +142,12 @@ class Reading:
 
     def is_collective(self) -> bool:
         phrase, after = self.phrase, self.after
-        if self.is_clause or (self.words[phrase.start] == "both" and "between" not in self.clause):
-            return False
+        if self.is_clause:  # "A is X and B is Y, a difference that ..."
+            return after[:1] == [","] and after[1:2] in (["a"], ["an"])
+        if "between" in _up_to({";", "and"}, self.before):
+            return True
+        if self.words[phrase.start] == "both":
+            return after[:1] == ["share"]
         if {"together", "simultaneously"}.intersection(after):
             return True
         if phrase.type == "VP":
@@ -135,6 +156,12 @@ class Reading:
             return True  # the winners were A and B
         if all(len(c) > 2 and c[0][0].isdigit() and c[1] in cues.UNITS for c in self.conjuncts):
             return True  # a recipe
+        if after == [","] and self.words[phrase.end + 1 : phrase.end + 2] == ["which"]:
+            after = _up_to({*",;"}, self.words[phrase.end + 2 :])
+            if any(map(cues.GROUP_AFTER.fullmatch, after)):
+                return True
+        if len(self.words) - phrase.end > 2 and self.words[-3] in cues.BE:
+            after = [*after[:6], *self.words[-3:]]  # however long the subject: "... were similar."
         pairs = [" ".join(pair) for pair in zip(after, after[1:])]
         predicate = next(
             (after[i + 1 : i + 4] for i, w in enumerate(after[:8]) if w in cues.BE), []

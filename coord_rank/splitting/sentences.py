@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from coord_rank.coordination import Coordination, Span
+from coord_rank.splitting.cues import AUXILIARIES
 from coord_rank.splitting.phrases import Phrase, phrase_tree
 from coord_rank.splitting.readings import Reading
 from repro.text.tokens import Range, plain
@@ -50,11 +51,20 @@ class _Splitter:
             return
         phrase, (start, end) = first
         rest = phrases[phrases.index(phrase) + 1 :]
+        kept, dropped = self.floating_both(phrase) or (end, end)
         for number, conjunct in enumerate(phrase.conjuncts):
             before, after = self.trimmings(phrase, number)
             for middle in self.versions(self.characters(conjunct), rest):
-                for tail in self.versions((end, region[1]), rest):
-                    yield [(region[0], start), *before, *middle, *after, *tail]
+                for tail in self.versions((dropped, region[1]), rest):
+                    yield [(region[0], start), *before, *middle, *after, (end, kept), *tail]
+
+    def floating_both(self, phrase: Phrase) -> Range | None:
+        """The *both* of *A and B are both cheap*, with the space before it."""
+        at = phrase.end + bool(AUXILIARIES.intersection(self.words[phrase.end : phrase.end + 1]))
+        is_marker = any(other.start == at for other in self.root.descendants())
+        if phrase.type == "NP" and self.words[at : at + 1] == ["both"] and not is_marker:
+            return self.ranges[at - 1][1], self.ranges[at][1]
+        return None
 
     def trimmings(self, phrase: Phrase, number: int) -> tuple[list[Range], list[Range]]:
         """What a conjunct keeps beside itself: a connective such as *possibly*, and the other half

@@ -3,7 +3,7 @@
 A label belongs to a sentence together with its splits, so a changed split needs a new label.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +23,9 @@ from repro.run_folder import read_json
 from repro.settings import fingerprint
 from repro.text.tokens import ranges_of
 
+LABELS = ("faithful", "wrong conjuncts", "misread")
 SAMPLE_SIZE = 100
+TUNED_ON = 150  # sentences at each end of the shuffled dev set
 
 
 class Outcome(NamedTuple):
@@ -36,10 +38,10 @@ class Outcome(NamedTuple):
 
 
 def shuffled(split: str) -> list[Example]:
-    """The sentences that have a gold coordination."""
+    """The sentences that have a gold coordination, less those that the rules were tuned on."""
     pool = [e for name in RAW_CORPORA for e in tree_examples(corpus_trees(name, split))]
     pool = [example for example in pool if example.coordinations]
-    return [pool[n] for n in np.random.RandomState(0).permutation(len(pool))]
+    return [pool[n] for n in np.random.RandomState(0).permutation(len(pool))[TUNED_ON:-TUNED_ON]]
 
 
 def on_gold_conjuncts(examples: Sequence[Example]) -> Iterator[Outcome]:
@@ -55,21 +57,21 @@ def end_to_end(examples: Sequence[Example]) -> Iterator[Outcome]:
         yield Outcome(analysis.text, [s.text for s in analysis.split()])
 
 
-def faithfulness(folder: Path) -> Record:
-    examples, labels = shuffled("dev"), read_json(SPLIT_LABELS)["faithful"]
-    rows, unlabelled = {}, {}
-    for name, system in (("gold", on_gold_conjuncts), ("english", end_to_end)):
-        split = [outcome for outcome in system(examples) if len(outcome.splits) > 1]
-        drawn = split[:SAMPLE_SIZE]
-        unlabelled |= {outcome.key: outcome for outcome in drawn if outcome.key not in labels}
-        rows[name] = {
-            "sentences": len(examples),
-            "left_whole": len(examples) - len(split),
-            "drawn": len(drawn),
-            "faithful": sum(labels.get(outcome.key, False) for outcome in drawn),
-        }
-    if unlabelled:
-        blocks = ("\n  ".join([f"{key} {o.text}", *o.splits]) for key, o in unlabelled.items())
+def judged(outcomes: Iterable[Outcome], folder: Path) -> Record:
+    """Counts the labels of the first sentences that split, or writes out those that have none."""
+    everything, labels = list(outcomes), read_json(SPLIT_LABELS)["labels"]
+    split = [outcome for outcome in everything if len(outcome.splits) > 1]
+    drawn = split[:SAMPLE_SIZE]
+    if unlabelled := [outcome for outcome in drawn if outcome.key not in labels]:
+        blocks = ("\n  ".join([f"{o.key} {o.text}", *o.splits]) for o in unlabelled)
         write_text(folder / "unlabelled.txt", "\n".join(blocks) + "\n")
         raise InputError(f"{SPLIT_LABELS}: lacks labels for {folder / 'unlabelled.txt'}")
-    return {"rows": rows}
+    verdicts = [labels[outcome.key] for outcome in drawn]
+    sizes = {"sentences": len(everything), "left_whole": len(everything) - len(split)}
+    return sizes | {"drawn": len(drawn)} | {label: verdicts.count(label) for label in LABELS}
+
+
+def faithfulness(folder: Path) -> Record:
+    examples = shuffled("dev")
+    systems = {"gold": on_gold_conjuncts, "english": end_to_end}
+    return {"rows": {name: judged(system(examples), folder) for name, system in systems.items()}}

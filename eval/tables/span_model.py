@@ -90,21 +90,27 @@ def _splitting(run: Record | None) -> Iterator[str]:
         "judged. One is faithful if every split is a readable statement that follows from it; a "
         "verb's number is not held against it. **The judgements are model-labelled**, by the "
         "language model that wrote the rules, and are in `eval/split_labels.json`. The rules "
-        "were written on the training sets."
+        "were tuned on the training sets and on 300 other dev sentences. An unfaithful split comes "
+        "from wrong conjuncts, which the treebanks have too, or from the splitter's misreading."
     )
 
     def row(found: Record) -> list[str]:
         whole = percent(found["left_whole"], found["sentences"])
         return [
             f"{found['faithful']} of {found['drawn']}",
+            str(found["wrong conjuncts"]),
+            str(found["misread"]),
             f"{whole:.1f}% of {found['sentences']:,}",
         ]
 
     yield table(
-        ["Conjuncts", "Faithful, model-labelled", "Left whole"],
+        ["Conjuncts", "Faithful, model-labelled", "Wrong conjuncts", "Misread", "Left whole"],
         (
-            [title, *(row(run["rows"][name]) if run else [NOT_RUN] * 2)]
-            for name, title in (("gold", "Gold"), ("english", "From `english`, end to end"))
+            [title, *(row(run["rows"][name]) if run else [NOT_RUN] * 4)]
+            for name, title in (
+                ("gold", "From the treebanks"),
+                ("english", "From `english`, end to end"),
+            )
         ),
     )
 

@@ -121,8 +121,8 @@ class Reading:
         if self.words[-1] == "?" and kind != "S":
             return True
         if kind == "VP":
-            verb_follows = cues.AUXILIARIES.intersection(self.after[:1])
-            return bool(verb_follows and cues.RELATIVE.intersection(stretch[:8]))
+            next_is_verb = cues.AUXILIARIES.intersection(self.after[:1])
+            return bool(next_is_verb and cues.RELATIVE.intersection(stretch[:8]))
         verb_follows = cues.AUXILIARIES.intersection(self.after) or any(
             word.endswith("ed") for word in self.after[:4]
         )

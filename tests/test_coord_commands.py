@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -13,7 +14,7 @@ from coord_rank.render import as_brackets
 from repro.scores import Counts
 from repro.text.sentences import Sentence
 
-TEXT = "The cells expressed IL-2, IL-4 and IL-10."
+TEXT = "Then we examined monocytes, macrophages and neutrophils."
 
 
 def records(*arguments, **options):
@@ -80,7 +81,8 @@ def test_bad_models_get_one_line(tmp_path):
 
 def test_the_built_in_genia_brackets_raw_text():
     done = python("coord_rank", "--model", "genia", "--text", TEXT)
-    assert (done.stdout, done.stderr) == ("The cells expressed [IL-2], [IL-4] and [IL-10].\n", "")
+    assert done.stdout == "Then we examined [monocytes], [macrophages] and [neutrophils].\n"
+    assert done.stderr == ""
 
 
 def test_json_lines_record(tmp_path):
@@ -93,7 +95,7 @@ def test_json_lines_record(tmp_path):
     }  # fmt: skip
     (found,) = second["coordinations"]
     assert (second["offset"], found["type"]) == (15, "NP")
-    assert [c["text"] for c in found["conjuncts"]] == ["IL-2", "IL-4", "IL-10"]
+    assert [c["text"] for c in found["conjuncts"]] == ["monocytes", "macrophages", "neutrophils"]
     assert found["coordinator"]["start_char"] == TEXT.index("and")
     assert 0 < found["score"] <= 1
 
@@ -113,7 +115,7 @@ def test_what_came_before_a_bad_line_is_not_lost():
 
 
 def test_every_input_form_gives_the_same_conjuncts():
-    model, tokens = coord_rank.load("genia"), "The cells expressed IL-2 , IL-4 and IL-10 .".split()
+    model, tokens = coord_rank.load("genia"), re.findall(r"\w+|\S", TEXT)
     conll = "".join(f"{n}\t{token}" + "\t_" * 8 + "\n" for n, token in enumerate(tokens, 1))
     forms = {"text": TEXT, "lines": TEXT, "tokens": " ".join(tokens), "conll": conll}
     for form, text in (forms | {"jsonl": json.dumps({"id": "a", "text": TEXT})}).items():
@@ -133,7 +135,7 @@ def test_brackets_nest_and_are_numbered_only_when_they_cross():
 
 
 @needs("genia")
-@pytest.mark.parametrize("name, least", [("genia", 68)])
+@pytest.mark.parametrize("name, least", [("genia", 68), ("english", 74)])
 def test_built_in_models_hold_their_accuracy_on_genia_dev(name, least):
     gold = Split.of_corpus("genia", "dev").sentences
     found = coord_rank.load(name)._finder.find([s.words for s in gold])

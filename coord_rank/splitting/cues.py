@@ -9,6 +9,11 @@ def _words(text: str) -> frozenset[str]:
 
 NEGATION = _words("""no not n't never without nor neither none nothing nobody deny denies denied
     denying lack lacks lacked lacking absence negative fail fails failed unable cannot""")
+# These deny only with the word that follows: "failed to", but not "failed samples".
+NEGATION_BEFORE = {"negative": "for", "fail": "to", "fails": "to", "failed": "to"}
+# These deny their own object, and nothing past the next preposition or verb.
+LOCAL_NEGATION = _words("without absence negative lack lacks lacked lacking")
+PREPOSITIONS = _words("in on at for with by from to into during before after under over")
 NEW_CLAUSE = _words("""; : ( -- that which who whom whose where why how whether because although
     though while whereas since but so""")
 CONDITION = _words("if unless when whenever until once whether provided")
@@ -28,7 +33,7 @@ NO_VERB = _words("the a an this these in on at for with by from of")
 POSSESSIVES = _words("its their his her")
 # In a subject these pick out what has every conjunct: "Patients with A and B ...".
 HAVING = _words("""with by containing expressing carrying bearing having receiving taking given
-    deficient positive homozygous heterozygous""")
+    without lacking deficient positive negative homozygous heterozygous""")
 
 # Words that make a group of what follows them, and of what they follow.
 GROUP_BEFORE = re.compile(

@@ -47,7 +47,7 @@ class Reading:
         if self.refers_back() or self.is_gapped():
             return False
         if self.joiners <= {"or", "and/or"}:
-            return self.is_denied() and "between" not in self.clause
+            return self.is_denied() and "between" not in self.clause and not self.narrows()
         if self.joiners - {"and", "but"} or cues.NEGATION.intersection(self.clause):
             return False
         return not (self.narrows() or self.is_counted() or self.is_collective())
@@ -96,12 +96,12 @@ class Reading:
 
     def is_gapped(self) -> bool:
         """A conjunct lacks what cannot be restored: the verb in *had tea at noon and a cake at
-        four*, or the half word in *pre- and postwar*."""
-        if (
-            any(c[-1].endswith("-") for c in self.conjuncts)
-            and "-" not in self.conjuncts[-1][-1][:-1]
-        ):
-            return True
+        four*, or the half word in *pre- and postwar* and in *short- and long-term-care*."""
+        model = self.tokens[self.phrase.end - 1]
+        for half in (c[-1] for c in self.conjuncts if c[-1].endswith("-")):
+            hyphens = model[:-1].count("-")
+            if not hyphens or (hyphens > half.count("-") and model[0].islower()):
+                return True
         openers = {words[0] for words in self.conjuncts[1:]}
         return self.phrase.type == "VP" and bool(openers & cues.NO_VERB)
 
@@ -109,20 +109,36 @@ class Reading:
         """Under exactly one negation, an *or* denies each conjunct."""
         last, opener = self.conjuncts[-1], self.before[len(self.clause) :][:1]
         asked = cues.CONDITION.intersection(self.clause + opener) or self.words[-1] == "?"
-        single = sum(word in cues.NEGATION for word in self.clause) == 1
+        places = [at for at, word in enumerate(self.clause) if word in cues.NEGATION]
+        single = len(places) == 1 and self.reaches(places[0])
         amount = len(last) <= 2 and last[0] in cues.AMOUNTS
         return single and not (asked or amount or self.phrase.type == "S" or "only" in self.clause)
+
+    def reaches(self, place: int) -> bool:
+        """Whether the negation at this place in `clause` covers the phrase."""
+        word, between = self.clause[place], self.clause[:place][::-1]
+        if word in cues.NEGATION_BEFORE:
+            if between[:1] != [cues.NEGATION_BEFORE[word]]:
+                return False
+            between = between[1:]
+        ended = (cues.PREPOSITIONS | cues.AUXILIARIES).intersection(between)
+        return not (word in cues.LOCAL_NEGATION and ended)
 
     def narrows(self) -> bool:
         """A condition, a full list, or what narrows down a noun, says more when it is cut."""
         stretch, kind = _up_to({*",;:"}, self.before), self.phrase.type
         if (cues.CONDITION | cues.EXHAUSTIVE).intersection(stretch):
             return True
+        if cues.CONDITION.intersection(_up_to({*";:"}, self.before)) and "," in self.after:
+            return True  # the main clause may be still to come
         if self.words[-1] == "?" and kind != "S":
             return True
+        next_is_verb = cues.AUXILIARIES.intersection(self.after[:1])
+        has_verb = kind == "VP" or "who" in stretch or cues.AUXILIARIES.intersection(self.clause)
+        if next_is_verb and has_verb and cues.RELATIVE.intersection(stretch[:8]):
+            return True
         if kind == "VP":
-            next_is_verb = cues.AUXILIARIES.intersection(self.after[:1])
-            return bool(next_is_verb and cues.RELATIVE.intersection(stretch[:8]))
+            return False
         verb_follows = cues.AUXILIARIES.intersection(self.after) or any(
             word.endswith("ed") for word in self.after[:4]
         )

@@ -84,7 +84,8 @@ class _Splitter:
             if self.text[start] == "-" and hyphen > 0 and self.text[model[0]].isalpha():
                 before.append((model[0], hyphen))
         model = self.ranges[phrase.end - 1]
-        hyphen = self.text.rfind("-", model[0], model[1] - 1)
+        is_number = self.text[start : end - 1].isdigit()  # 5- and 10-year-old
+        hyphen = (self.text.find if is_number else self.text.rfind)("-", model[0], model[1] - 1)
         if self.text[end - 1] == "-" and hyphen >= 0 and end < model[0]:
             after.append((hyphen + 1, model[1]))
         return before, after

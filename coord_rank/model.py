@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from coord_rank.analysis import Analyses, Analysis, analysis_of
-from coord_rank.coordination import COORDINATORS, Finder
+from coord_rank.coordination import COORDINATORS, Finder, is_punctuation
 from repro import model_file
 from repro.batching import chunks
 from repro.errors import InputError
@@ -23,6 +23,18 @@ BUILT_IN = Path(__file__).parent / "models"
 BATCH = 256  # sentences
 
 
+def _is_abbreviation(words: Sequence[str], index: int) -> bool:
+    """Whether an `OR` is an odds ratio, or Oregon."""
+    earlier, previous, _, following = ["", "", *words, "."][index : index + 4]
+    return (
+        previous.lower() in ("(", "[", ";", "the", "an")
+        or is_punctuation(following)
+        or following in ("=", "of")
+        or (following[0].isdigit() and not previous[:1].isdigit())
+        or (previous == "," and earlier.istitle())
+    )
+
+
 def _model_words(tokens: Sequence[str]) -> list[str]:
     """Tokens as a treebank would have them: no shouting, and `and/or` as `or`."""
     shouting = len(tokens) > 2 and "".join(tokens).isupper()
@@ -30,6 +42,8 @@ def _model_words(tokens: Sequence[str]) -> list[str]:
     for index, word in enumerate(words):
         if word.lower() == "and/or":
             words[index] = "or"
+        elif word == "OR" and _is_abbreviation(words, index):
+            words[index] = "O.R."
         elif index and word.lower() in COORDINATORS:
             words[index] = word.lower()
     return words

@@ -50,6 +50,20 @@ def test_text_as_people_type_it(text):
     assert conjuncts(text) == ["fresh eggs", "local honey"]
 
 
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("The risk rose (adjusted OR 2.1, 95% CI 1.2-3.4).", []),
+        ("The OR was low (OR = 0.4).", []),
+        ("The clinic in Portland, OR treats adults.", []),
+        ("You may have tea OR coffee.", ["tea", "coffee"]),
+        ("Take 1 OR 2 tablets.", ["1", "2"]),
+    ],
+)
+def test_an_odds_ratio_or_oregon_is_no_coordinator(text, expected):
+    assert conjuncts(text) == expected
+
+
 @pytest.mark.parametrize("command", PREDICTORS, ids=lambda command: command[0])
 def test_empty_and_undecodable_files(command, tmp_path):
     path = tmp_path / "in.txt"

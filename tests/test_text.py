@@ -54,7 +54,11 @@ def test_running_text_reads_as_a_person_would():
     [
         ("Cell culture\nCells were grown and washed twice.", [2, 6]),
         ("METHODS AND RESULTS\nIt grew.", [3, 2]),
-        ("Aims and scope\n==============\nWe ask why.", [3, 1, 3]),
+        ("Aims and scope\n==============\nWe ask why.", [3, 3]),
+        ("1. Wash the apples.\n2. Peel them. Eat.", [4, 3, 1]),
+        ("It rose from 9 to\n12. The rest fell.", [6, 3]),
+        ("See Figs. 2 and 3. We used Eq. 4 and Refs. 5 and 6.", [5, 9]),
+        ("It took approx. two days (Suppl. Fig. S1). I ate figs. They were good.", [8, 3, 3]),
         ("- tea and rice\nThe shop also sells salt and pepper.", [4, 7]),
         ("- a long item that wraps on to\n  another line", [10]),
         ("It grew on both days (see Fig.\n2) and then stopped.", [11]),

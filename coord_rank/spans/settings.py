@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from repro.settings import setting
 
-# How often an epoch meets each sentence when corpora are mixed, so that the two large biomedical
-# treebanks do not drown general English.
-ENGLISH = {"genia": 0.5, "craft": 0.5, "ewt": 1.0, "masc": 2.0}
+ENGLISH = ("genia", "craft", "ewt", "masc")
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,11 @@ class SpanSettings:
     )
     auxiliary: float = setting(0.6, "weight of the losses for tags and other brackets")
     plain_share: float = setting(0.3, "share of sentences with no coordinator in an epoch", most=1)
+    # The two large biomedical treebanks must not drown general English.
+    genia_weight: float = setting(0.5, "times an epoch meets a Genia sentence, among other corpora")
+    craft_weight: float = setting(0.5, "the same for CRAFT")
+    ewt_weight: float = setting(1.0, "the same for EWT")
+    masc_weight: float = setting(2.0, "the same for MASC")
     averaging: float = setting(0.6, "share of past epochs in the averaged weights", most=0.99)
     epochs: int = setting(12, "passes over the training set", least=1)
     batch_size: int = setting(24, "sentences per update", least=1)

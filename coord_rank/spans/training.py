@@ -19,7 +19,7 @@ from coord_rank.spans.examples import example, tree_examples
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.from_dependencies import from_dependencies
 from coord_rank.spans.losses import Losses, is_learnable
-from coord_rank.spans.settings import ENGLISH, SpanSettings
+from coord_rank.spans.settings import SpanSettings
 from coord_rank.spans.sites import Example
 from repro import model_file
 from repro.corpora.conll import read_treebank
@@ -133,7 +133,7 @@ def train(
     for name, parts in corpora.items():
         usable = list(filter(is_learnable, parts["train"].examples))
         log.info("%s: can learn %d of %d sentences", name, len(usable), len(parts["train"].gold))
-        weight = ENGLISH.get(name, 1.0) if len(corpora) > 1 else 1.0
+        weight = getattr(settings, f"{name}_weight", 1.0) if len(corpora) > 1 else 1.0
         examples += usable
         chances += [
             weight * (1.0 if coordinator_positions(e.words) else settings.plain_share)

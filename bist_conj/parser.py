@@ -127,7 +127,8 @@ def _train(arguments: argparse.Namespace) -> None:
     if arguments.test:
         arguments.model = arguments.outdir = outdir
         _predict(arguments)
-    print(f'To use the model: python -m bist_conj.parser --predict --model {outdir} --text "..."')
+    model = os.path.join(os.curdir, outdir)  # a bare name could be a built-in model's
+    print(f'To use the model: python -m bist_conj.parser --predict --model {model} --text "..."')
     if corpus == "sample":
         print("The sample only shows the mechanics. For a real corpus:")
         print("  python -m bist_conj.parser --train --corpus ewt --outdir runs/ewt")

@@ -1,5 +1,6 @@
 """One training run, from a treebank to a stored and scored model."""
 
+import glob
 import logging
 import time
 from dataclasses import asdict, dataclass
@@ -101,7 +102,8 @@ def _claim(run: Run, overwrite: bool) -> dict[str, Any]:
     }
     about = {"system": "bist", "settings": asdict(run.settings), "data": data}
     outputs = [MODEL_FILE, RESULTS_FILE, _CHECKPOINT, _TAGGER, "dev_epoch_[0-9]*.conll*"]
-    outputs += ["dev_pred.conll*", f"{Path(run.epoch_prefix or MODEL_FILE).name}[0-9]*"]
+    prefix = glob.escape(run.epoch_prefix or MODEL_FILE)
+    outputs += ["dev_pred.conll*", *(prefix + "[0-9]" * digits for digits in (1, 2, 3))]
     settings = {name: value for name, value in asdict(run.settings).items() if name != "epochs"}
     claim(run.outdir, about | {"settings": settings}, outputs, overwrite)
     return about | {"trained_on": run.train.name, "versions": library_versions()}

@@ -4,11 +4,12 @@ With no corpus named it trains on the built-in sample. Run it again to resume.
 """
 
 import argparse
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from coord_rank.ranking.settings import Settings
+from coord_rank.ranking.settings import RankerSettings, Settings
 from coord_rank.spans.settings import ENGLISH, SpanSettings
 from repro import command
 from repro.corpora.named import TREE_CORPORA
@@ -63,7 +64,11 @@ def _arguments() -> argparse.Namespace:
             parser.error("give either --corpus, or both --train and --dev")
     else:
         arguments.corpus = arguments.corpus or ["sample"]
-    if not arguments.spans:
+    if arguments.spans:
+        paper = from_flags(arguments, Settings())
+        if arguments.stages or paper != Settings(ranker=RankerSettings(seed=paper.ranker.seed)):
+            parser.error("--spans takes only --seed and the --spans-* settings, and no --stages")
+    else:
         corpora = arguments.corpus or []
         given = from_flags(arguments, SpanSettings(), "spans_") != SpanSettings()
         if len(corpora) > 1 or "ewt" in corpora or arguments.vectors or given:
@@ -125,7 +130,8 @@ def main() -> None:
     results = _train(arguments, outdir)
     for name, scores in results["splits"].items():
         print("\n".join(_table(name, scores)))
-    print(f'\nTo use the model: python -m coord_rank --model {outdir} --text "..."')
+    model = os.path.join(os.curdir, outdir)  # a bare name could be a built-in model's
+    print(f'\nTo use the model: python -m coord_rank --model {model} --text "..."')
     if arguments.corpus == ["sample"]:
         print("The sample only shows the mechanics. For a real corpus:")
         print("  python -m coord_rank.train --corpus genia --outdir runs/genia")

@@ -58,9 +58,12 @@ def _arguments() -> argparse.Namespace:
 def _write_results(records: Records, folder: Path) -> None:
     from eval.tables import figures, report
 
-    write_text(folder / "RESULTS.md", report.markdown(records))
+    page = folder / "RESULTS.md"
+    if page.exists() and b"`python -m eval` builds this page" not in page.read_bytes():
+        raise InputError(f"{page}: not written by this command; move it, or run in another folder")
+    write_text(page, report.markdown(records))
     figures.draw(records, folder / "docs")
-    print(f"Wrote {folder / 'RESULTS.md'}")
+    print(f"Wrote {page}")
 
 
 def _select(arguments: argparse.Namespace, jobs: list[Job]) -> list[Job]:

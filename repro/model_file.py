@@ -6,6 +6,7 @@ replaced by `{"$array": name of its .npy member}`.
 
 import io
 import json
+import logging
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -16,6 +17,8 @@ import numpy as np
 
 from repro.errors import InputError
 from repro.files import replacing
+
+log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 State = dict[str, Any]
@@ -77,6 +80,10 @@ def locate(name_or_path: str | Path, built_in: Path, in_folder: str) -> Path:
     """The file meant by a built-in model's name, a training folder or a path."""
     names = {path.stem: path for path in sorted(built_in.glob("*.model"))}
     if isinstance(name_or_path, str) and name_or_path in names:
+        if Path(name_or_path, in_folder).is_file():
+            log.warning(
+                "warning: using the built-in %s; for the folder, say ./%s", *[name_or_path] * 2
+            )
         return names[name_or_path]
     path = Path(name_or_path).expanduser()
     if path.is_dir():

@@ -126,3 +126,11 @@ def test_the_built_in_english_parses_raw_text():
     (parse,) = pickle.loads(pickle.dumps(bist_conj.load())).predict("We sell tea and rice.")
     assert (parse.heads, parse.labels[4]) == ([2, 0, 2, 5, 3, 2], "conj")
     assert python(PARSER, "--predict", "--text", "We sell tea and rice.").stdout == parse.conll
+
+
+def test_overwrite_spares_files_that_only_start_like_its_own(tmp_path):
+    for name in ("ud2.16-train.conllu", "ud7"):
+        (tmp_path / name).touch()
+    arguments = ["--train", "--model", "ud", "--outdir", tmp_path, "--overwrite", *QUICK_PARSER]
+    python("bist_conj.parser", *arguments)
+    assert (tmp_path / "ud2.16-train.conllu").exists() and not (tmp_path / "ud7").exists()

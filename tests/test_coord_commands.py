@@ -73,6 +73,21 @@ def test_bad_training_files_get_one_line(tmp_path):
     assert "must be at least 1" in refusal(*arguments, "--ranker-epochs", 0, status=2)
 
 
+def test_settings_of_the_other_system_are_refused():
+    assert "--spans takes" in refusal("coord_rank.train", "--spans", "--ranker-epochs", 3, status=2)
+    assert "need --spans" in refusal("coord_rank.train", "--spans-epochs", 3, status=2)
+
+
+def test_a_folder_named_like_a_built_in_model_is_not_passed_over_in_silence(span_run, tmp_path):
+    shutil.copytree(span_run[0], tmp_path / "english")
+    built_in, own = (
+        python("coord_rank", "--model", name, "--format", "jsonl", "--text", TEXT, cwd=tmp_path)
+        for name in ("english", "./english")
+    )
+    assert "say ./english" in built_in.stderr and not own.stderr
+    assert built_in.stdout != own.stdout
+
+
 def test_bad_models_get_one_line(tmp_path):
     assert "built-in ones are" in refusal("coord_rank", "--model", tmp_path, "--text", TEXT)
     (tmp_path / "x").write_bytes(b"PK")

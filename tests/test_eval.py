@@ -216,3 +216,9 @@ def test_the_splitters_record_is_of_todays_rules(tmp_path):
     recorded = Records(COMMITTED, all_jobs()).get("splitting")
     outcomes = splitting.on_gold_conjuncts(splitting.shuffled("dev"))
     assert splitting.judged(outcomes, tmp_path) == recorded["rows"]["gold"]
+
+
+def test_someone_elses_results_md_is_left_alone(tmp_path):
+    (tmp_path / "RESULTS.md").write_text("Mine.", encoding="utf-8")
+    assert "not written by this command" in refusal("eval", cwd=tmp_path)
+    assert (tmp_path / "RESULTS.md").read_text(encoding="utf-8") == "Mine."

@@ -75,9 +75,9 @@ def test_both_modes_find_a_list(stages):
 def test_a_span_that_the_chart_lacks_is_parsed_alone(stages):
     extractor = Extractor(stages.parser(), CandidateSettings())
     chart = extractor.parser.parse("We know the dog barked .".split())
-    extractor._conjuncts[:] = False  # so that no cell has a subtree to give
-    found = extractor.subtree(chart, (2, 5), [])
-    assert found.leaves() == ["the", "dog", "barked"]
+    assert chart.subtree((2, 6), extractor._conjuncts) is None
+    found = extractor.subtree(chart, (2, 6), [])
+    assert found.leaves() == ["the", "dog", "barked", "."]
     assert ["the", "dog"] in [phrase.leaves() for phrase in found.subtrees()]
 
 

@@ -35,8 +35,8 @@ class Networks:
                 share = 1 / float(np.exp(scores - scores.max()).sum())
                 candidate = sentences[n].candidates[position][int(scores.argmax())]
                 kinds = {sentences[n].kind(span) for span in (candidate.left, candidate.right)}
-                kinds -= {"NP"}
-                kind = kinds.pop() if len(kinds) == 1 else "UCP"
+                # Only the classifier may say NP.
+                kind = kinds.pop() if len(kinds) == 1 and kinds != {"NP"} else "UCP"
                 chosen.append(
                     (n, Coordination(position, candidate.conjuncts, kind, chance * share))
                 )

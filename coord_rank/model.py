@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 KIND = "coordination model"
 MODEL_FILE, RESULTS_FILE = "coord_rank.model", "results.json"
-DEFAULT_MODEL = "genia"
+DEFAULT_MODEL = "english"
 BUILT_IN = Path(__file__).parent / "models"
 BATCH = 256  # sentences
 

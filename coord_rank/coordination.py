@@ -27,6 +27,10 @@ class Coordination:
     def whole(self) -> Span:
         return self.conjuncts[0][0], self.conjuncts[-1][1]
 
+    def shifted(self, tokens: int) -> "Coordination":
+        conjuncts = tuple((start + tokens, end + tokens) for start, end in self.conjuncts)
+        return replace(self, coordinator=self.coordinator + tokens, conjuncts=conjuncts)
+
 
 class Finder(Protocol):
     """Tokenized sentences in, coordinations out."""

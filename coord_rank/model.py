@@ -11,7 +11,7 @@ from repro import model_file
 from repro.batching import chunks
 from repro.errors import InputError
 from repro.model_file import State
-from repro.text.sentences import INPUT_FORMS, Sentence, read_sentences, text_lines
+from repro.text.sentences import INPUT_FORMS, Sentence, marker_length, read_sentences, text_lines
 from repro.text.tokens import plain
 
 log = logging.getLogger(__name__)
@@ -33,6 +33,12 @@ def _is_abbreviation(words: Sequence[str], index: int) -> bool:
         or (following[0].isdigit() and not previous[:1].isdigit())
         or (previous == "," and earlier.istitle())
     )
+
+
+def _marker_tokens(sentence: Sentence) -> int:
+    """A bullet or an item's number is no part of any conjunct, so a model does not see it."""
+    length = marker_length(sentence.text)
+    return sum(end < length for _, end in sentence.ranges[:-1])
 
 
 def _model_words(tokens: Sequence[str]) -> list[str]:
@@ -98,12 +104,13 @@ class Model:
 
     def _analyse(self, batch: Sequence[Sentence]) -> list[Analysis]:
         limit = self._finder.max_tokens
-        short = [_model_words(s.tokens) for s in batch if len(s.ranges) <= limit]
-        found = iter(self._finder.find(short))
+        short = [s.tokens[_marker_tokens(s) :] for s in batch if len(s.ranges) <= limit]
+        found = iter(self._finder.find([_model_words(tokens) for tokens in short]))
         analyses = []
         for sentence in batch:
             if len(sentence.ranges) <= limit:
-                analyses.append(analysis_of(sentence, next(found)))
+                hidden = _marker_tokens(sentence)
+                analyses.append(analysis_of(sentence, [c.shifted(hidden) for c in next(found)]))
             else:
                 reason = f"{len(sentence.ranges)} tokens, over the limit of {limit}"
                 log.warning(

@@ -50,6 +50,18 @@ def test_text_as_people_type_it(text):
     assert conjuncts(text) == ["fresh eggs", "local honey"]
 
 
+@pytest.mark.parametrize("marker", ["• ", "- ", "* ", "1. ", "12) ", "## "])
+def test_a_bullet_is_no_part_of_a_conjunct(marker):
+    text = "Back up the database and restart the server"
+    assert conjuncts(marker + text) == ["back up the database", "restart the server"]
+
+
+@pytest.mark.parametrize("package", [coord_rank, bist_conj])
+def test_a_path_is_not_a_text(package):
+    with pytest.raises(TypeError, match="must be a string"):
+        package.load().predict(SAMPLE)
+
+
 @pytest.mark.parametrize(
     "text, expected",
     [

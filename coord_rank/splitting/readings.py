@@ -44,7 +44,7 @@ class Reading:
     def distributes(self) -> bool:
         if self.excludes() or self.is_aside() or self.is_one_expression():
             return False
-        if self.refers_back() or self.is_gapped():
+        if self.refers_back() or self.is_gapped() or self.cuts_a_quotation():
             return False
         if self.joiners <= {"or", "and/or"}:
             return self.is_denied() and "between" not in self.clause and not self.narrows()
@@ -66,6 +66,11 @@ class Reading:
         enclosed = {words[0] == "(" and ")" not in words[:-1] for words in self.conjuncts}
         parts = [self.words[self.phrase.start : self.phrase.end], *self.conjuncts]
         return opened or len(enclosed) > 1 or any(map(_depth, parts))
+
+    def cuts_a_quotation(self) -> bool:
+        """A split would keep one quotation mark of a pair."""
+        edges = [edge for span in self.phrase.conjuncts for edge in span]
+        return any(self.words[start:end].count('"') % 2 for start, end in zip(edges, edges[1:]))
 
     def is_one_expression(self) -> bool:
         """A name such as *Food and Drug Administration*, or an idiom such as *more and more*."""

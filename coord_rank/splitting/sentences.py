@@ -9,10 +9,12 @@ from coord_rank.coordination import Coordination, Span
 from coord_rank.splitting.cues import AUXILIARIES
 from coord_rank.splitting.phrases import Phrase, phrase_tree
 from coord_rank.splitting.readings import Reading
+from repro.text.sentences import marker_length
 from repro.text.tokens import Range, plain
 
 MAX_SPLITS = 100  # a sentence that would give more stays whole
 _DROPPED = {",", ";", ":", "--", "also"}
+_FIRST_WORD = re.compile(r"""[\s"'“‘(]*(\w*)""")
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,13 @@ class SimpleSentence:
 
     text: str
     source: list[Range]
+
+
+def _first_word(text: str) -> tuple[int, str]:
+    """Its place and itself, past any bullet and opening marks."""
+    match = _FIRST_WORD.match(text, marker_length(text))
+    assert match
+    return match.start(1), match[1]
 
 
 class _Splitter:
@@ -126,9 +135,9 @@ class _Splitter:
             elif start < end:
                 source.append((start, end))
         text = "".join(self.text[start:end] for start, end in source)
-        if source[0][0] > 0 and self.text[0].isupper() and re.match(r"[^\W\d]+\b", text):
-            opening = re.split(r"\W", text, maxsplit=1)[0]
-            text = text[0].upper() + text[1:] if opening.islower() else text
+        at, word = _first_word(text)
+        if word.isalpha() and word.islower() and _first_word(self.text)[1][:1].isupper():
+            text = text[:at] + text[at].upper() + text[at + 1 :]
         if self.tokens[-1] == "." and text.endswith("..") and not text.endswith("..."):
             text = text[:-1]
         elif self.tokens[-1] in ".!?" and text[-1] not in ".!?":

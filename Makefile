@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-SENTENCE := The drug lowers blood pressure and heart rate but does not cause nausea or fatigue.
+SENTENCE := The cook washed apples and pears but did not peel or slice them.
 
 .PHONY: demo test check
 

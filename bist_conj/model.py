@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from bist_conj.conj_features import FEATURE_NAMES
 from repro import model_file
 from repro.batching import chunks
 from repro.corpora.conll import BLANK, ConllSentence, parse_conll
+from repro.errors import InputError
 from repro.model_file import State
 from repro.text.sentences import read_sentences, text_lines
 
@@ -35,6 +37,8 @@ class Model:
     def __init__(self, path: Path, state: State) -> None:
         from bist_conj.annotator import Annotator  # starts DyNet, which --help can do without
 
+        if unknown := set(state["settings"]["conj_features"]) - set(FEATURE_NAMES):
+            raise InputError(f"{path}: needs the feature {min(unknown)}, which this code lacks")
         self._path = path.resolve()
         self._annotator = Annotator.restore(state)
 

@@ -40,6 +40,11 @@ def _arguments() -> argparse.Namespace:
     arguments = parser.parse_intermixed_args()
     if arguments.files and arguments.text is not None:
         parser.error("give either files or --text")
+    for name in arguments.files:
+        if os.path.isdir(name):
+            parser.error(f"{name} is a folder; name its files, as {os.path.join(name, '*.txt')}")
+        if " " in name and not os.path.exists(name):
+            parser.error(f"{name}: no such file; to give the text itself, use --text")
     return arguments
 
 

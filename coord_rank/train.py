@@ -134,7 +134,8 @@ def main() -> None:
     print(f'\nTo use the model: python -m coord_rank --model {model} --text "..."')
     if arguments.corpus == ["sample"]:
         print("The sample only shows the mechanics. For a real corpus:")
-        print("  python -m coord_rank.train --corpus genia --outdir runs/genia")
+        real = "--spans --corpus english" if arguments.spans else "--corpus genia"
+        print(f"  python -m coord_rank.train {real}")
 
 
 if __name__ == "__main__":

@@ -41,6 +41,7 @@ def compare(first: Path, second: Path) -> Iterator[str]:
                 )
                 cells = "".join(f"{getattr(total, figure):8.2f}" for total in totals)
                 yield f"{measure:<12}{cells}   {gain}  {verdict}"
+    yield "\nThe intervals cover the choice of sentences, not of seed, which can matter as much."
 
 
 def _score_conll(path: Path, corpus: str, split: str, encoding: str) -> dict[str, Any]:

@@ -6,6 +6,8 @@ import pytest
 from conftest import QUICK_PARSER, SAMPLE, python, refusal
 
 import bist_conj
+from bist_conj.model import KIND, MODEL_FILE
+from repro import model_file
 from repro.corpora.conll import DEPREL, HEAD, XPOS, read_treebank, write_conll
 
 PARSER = "bist_conj.parser"
@@ -60,6 +62,7 @@ def test_a_run_resumes_and_is_never_overwritten_unasked(parser_run, tmp_path):
     arguments = [PARSER, "--train", "--outdir", folder, *QUICK_PARSER]
     log = python(*arguments, "--epochs", 3).stderr
     assert "resuming after epoch 2" in log and "epoch 3/3" in log and "epoch 1/3" not in log
+    assert "already trained; if the code" in python(*arguments, "--epochs", 3).stderr
     assert "settings.sconj is True, not False" in refusal(*arguments, "--no-sconj")
     python(*arguments, "--no-sconj", "--overwrite")
     assert not (folder / "barchybrid.model3").exists()
@@ -134,3 +137,17 @@ def test_overwrite_spares_files_that_only_start_like_its_own(tmp_path):
     arguments = ["--train", "--model", "ud", "--outdir", tmp_path, "--overwrite", *QUICK_PARSER]
     python("bist_conj.parser", *arguments)
     assert (tmp_path / "ud2.16-train.conllu").exists() and not (tmp_path / "ud7").exists()
+
+
+def test_a_model_with_a_feature_that_the_code_lacks(parser_run, tmp_path):
+    state = model_file.read(parser_run[0] / MODEL_FILE, KIND, dict)
+    state["settings"]["conj_features"].append("rhyme")
+    model_file.write(tmp_path / MODEL_FILE, KIND, state)
+    with pytest.raises(bist_conj.InputError, match="needs the feature rhyme"):
+        bist_conj.load(tmp_path)
+
+
+def test_mistaken_input_names_the_flag_to_use(tmp_path):
+    (tmp_path / "memo.txt").write_text("We sell tea.", encoding="utf-8")
+    arguments = ["bist_conj.parser", "--predict", "--test", tmp_path / "memo.txt"]
+    assert "pass --input text" in refusal(*arguments)

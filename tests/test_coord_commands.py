@@ -155,3 +155,8 @@ def test_built_in_models_hold_their_accuracy_on_genia_dev(name, least):
     gold = Split.of_corpus("genia", "dev").sentences
     found = coord_rank.load(name)._finder.find([s.words for s in gold])
     assert Counts.total(corpus_counts(found, gold)["inner"]).f1 > least
+
+
+def test_a_folder_or_a_sentence_in_place_of_a_file(tmp_path):
+    assert "*.txt" in refusal("coord_rank", tmp_path, status=2)
+    assert "use --text" in refusal("coord_rank", "We sell tea and rice.", status=2)

@@ -84,8 +84,9 @@ def parse_conll(lines: Iterable[str], source: str) -> Iterator[ConllSentence]:
             continue
         row = line.split("\t") if "\t" in line else line.split()
         if len(row) != 10:
+            hint = "" if rows or row[0] == "1" else "; to predict on raw text, pass --input text"
             raise InputError(
-                f"{source}:{number}: expected 10 tab-separated columns, not {len(row)}"
+                f"{source}:{number}: expected 10 tab-separated columns, not {len(row)}{hint}"
             )
         if row[0] == str(len(rows) + 1):
             rows.append([cell or BLANK for cell in row] if "" in row else row)

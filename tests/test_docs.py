@@ -54,3 +54,11 @@ def test_links_lead_to_files():
     for page in [*PAGES, REPOSITORY / "RESULTS.md"]:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_readme_repeats_only_figures_that_are_in_the_results():
+    readme, results = (
+        set(re.findall(r"\| (\d\d\.\d\d) ", (REPOSITORY / name).read_text(encoding="utf-8")))
+        for name in ("README.md", "RESULTS.md")
+    )
+    assert readme and readme <= results

@@ -48,7 +48,7 @@ class Annotator:
 
     def annotate(self, sentences: Iterable[ConllSentence]) -> Iterator[ConllSentence]:
         """Lazily. Heads and labels are replaced, and tags are filled in where they are `_`."""
-        for chunk in chunks(sentences, 500):
+        for chunk in chunks(sentences, 1000):
             short = [n for n, s in enumerate(chunk) if 0 < len(s) <= greedy.MAX_TOKENS]
             for n in short:
                 chunk[n] = self._with_tags(chunk[n])

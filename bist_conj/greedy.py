@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,11 @@ from bist_conj.network import Encoded, Network, Steps, Tagged
 from bist_conj.oracle import Oracle
 from bist_conj.transitions import LEFT, RIGHT, SHIFT, Configuration, to_conll_heads
 from repro.batching import map_batches
-from repro.neural.runtime import Expression, dy, graph, values
+from repro.neural.runtime import Expression, argmax, constant, dy, gather, graph, values
 
 MAX_TOKENS = 500
 MARGIN = 1.0
+_LOWEST = np.float32(-1e30)  # below any real score
 
 
 class Example(NamedTuple):
@@ -29,22 +31,27 @@ class Arcs(NamedTuple):
     labels: list[str]
 
 
-def _walk(
-    network: Network, encoded: Encoded, states: Sequence[Configuration]
-) -> Iterator[tuple[list[int], Steps, np.ndarray]]:
-    """The unfinished sentences and their scores, -inf where illegal. The caller moves each on."""
+def _allowed(network: Network) -> np.ndarray:
+    """The transitions open to a configuration, in a row for each value of `legal()` as bits."""
     inventory, labels = network.inventory, network.labels
     ordinary = [label in inventory.other_labels for label in labels]
     to_root = [label in inventory.root_labels for label in labels]
-    permitted = np.array([[True, *ordinary, *ordinary], [True, *to_root, *ordinary]])
+    permitted = np.array([[True, *to_root, *ordinary], [True, *ordinary, *ordinary]])
+    legal = np.array(list(product((0, 1), repeat=3)))
+    return (legal[:, network.moves] == 1) & permitted[legal[:, SHIFT]]
+
+
+def _walk(
+    network: Network, encoded: Encoded, states: Sequence[Configuration]
+) -> Iterator[tuple[list[int], Steps, Expression, np.ndarray]]:
+    """The unfinished sentences, their scores and their rows of `_allowed`. The caller moves each
+    sentence on."""
     active = list(range(len(states)))
     while active := [n for n in active if not states[n].finished]:
         current = [states[n] for n in active]
         steps = network.steps(encoded, active, current)
-        legal = np.array([state.legal() for state in current])
-        allowed = legal[:, network.moves] & permitted[1 - legal[:, SHIFT]]
-        scores = np.nan_to_num(values(network.score(encoded, steps)), copy=False)
-        yield active, steps, np.where(allowed, scores, -np.inf)
+        rows = np.array([state.legal() for state in current]) @ (4, 2, 1)
+        yield active, steps, network.score(encoded, steps), rows
 
 
 def _apply(
@@ -56,16 +63,22 @@ def _apply(
 
 
 def parse(network: Network, sentences: Sequence[Tagged]) -> list[Arcs]:
+    allowed = _allowed(network)
+
     def run(batch: list[Tagged]) -> list[Arcs]:
         states = [Configuration(len(sentence.words)) for sentence in batch]
         with graph():
-            for active, _, scores in _walk(network, network.encode(batch), states):
-                _apply(network, states, active, scores.argmax(axis=1))
+            penalties = constant(np.where(allowed, 0.0, _LOWEST))
+            for active, _, scores, rows in _walk(network, network.encode(batch), states):
+                best = argmax(scores + gather(penalties, rows))
+                # Only scores that are not numbers can make the best one illegal.
+                chosen = np.where(allowed[rows, best], best, allowed.argmax(axis=1)[rows])
+                _apply(network, states, active, chosen)
         return [
             Arcs(to_conll_heads(s.heads), [network.labels[n] for n in s.labels]) for s in states
         ]
 
-    return map_batches(run, sentences, lambda sentence: len(sentence.words) + 1, 800)
+    return map_batches(run, sentences, lambda sentence: len(sentence.words) + 1, 1200)
 
 
 def _correct(example: Example, state: Configuration, label_count: int) -> list[int]:
@@ -87,8 +100,9 @@ def hinge_loss(
     settings, count = network.settings, len(network.labels)
     encoded = network.encode([example.sentence for example in batch], random)
     states = [Configuration(len(example.labels)) for example in batch]
-    violations = []
-    for active, steps, scores in _walk(network, encoded, states):
+    allowed, violations = _allowed(network), []
+    for active, steps, expression, rows in _walk(network, encoded, states):
+        scores = np.where(allowed[rows], np.fmax(values(expression), _LOWEST), -np.inf)
         correct = np.zeros(scores.shape, bool)
         for row, n in enumerate(active):
             for transition in _correct(batch[n], states[n], count):

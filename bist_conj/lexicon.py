@@ -3,7 +3,7 @@
 `python -m bist_conj.lexicon` rebuilds the file from NLTK's `wordnet` and `opinion_lexicon`.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from repro import model_file
@@ -25,8 +25,9 @@ class Lexicon:
         self._sentiment = dict.fromkeys(state["positive"].split(), 1)
         for word in state["negative"].split():
             self._sentiment[word] = self._sentiment.get(word, 0) - 1
+        self.lemma = lru_cache(20_000)(self._lemma)
 
-    def lemma(self, word: str, tag: str) -> str:
+    def _lemma(self, word: str, tag: str) -> str:
         """What NLTK's WordNetLemmatizer gives for the lower-case word and a Penn or UD tag."""
         word = word.lower()
         part = _PARTS.get(tag[:2]) or _PARTS.get(tag, "n")

@@ -23,7 +23,9 @@ class SlotMLP:
         self.activation, self.dim = ACTIVATIONS[activation], dims[1]
 
     def project(self, vectors: Expression) -> Expression:
-        return dy.concatenate_to_batch([block * vectors for block in self.blocks])
+        """Each word's product with each slot's block, word by word."""
+        size = vectors.dim()[1] * len(self.blocks)
+        return dy.reshape(dy.concatenate(self.blocks) * vectors, (self.dim,), batch_size=size)
 
     def hidden(
         self, vectors: Expression, projected: Expression | None, slots: np.ndarray
@@ -36,7 +38,7 @@ class SlotMLP:
                 t for block, s in zip(self.blocks, slots.T) for t in (block, gather(vectors, s))
             ]
             return dy.affine_transform([self.bias, *terms])
-        parts = gather(projected, (slots + np.arange(count) * vectors.dim()[1]).T.ravel())
+        parts = gather(projected, (slots * count + np.arange(count)).T.ravel())
         total = dy.reshape(parts, (self.dim * rows, count), batch_size=1) * dy.ones(count)
         return dy.reshape(total, (self.dim,), batch_size=rows) + self.bias
 

@@ -111,6 +111,13 @@ def test_batched_equals_unbatched_and_every_output_has_one_root(changes):
         assert labels[heads.index(0)] == "root"
 
 
+def test_a_diverged_network_still_gives_trees():
+    diverged = network()
+    diverged.mlps[0].bias.set_value(np.full(diverged.mlps[0].dim, np.nan))
+    diverged.mlps[1].layers[0].bias.set_value(np.full(len(diverged.moves), np.nan))
+    assert {arcs.heads.count(0) for arcs in greedy.parse(diverged, SENTENCES)} == {1}
+
+
 def test_the_loss_is_the_hinge_and_reaches_s_conj():
     net, sentence = network(word_dropout=0, explore=False), Tagged(["tea", "milk"], ["NN", "NN"])
     conj, root, count = net.labels.index("conj"), net.labels.index("root"), len(net.labels)

@@ -88,7 +88,8 @@ def predict(folder: Path) -> Record:
     for part in (sentences[:1], sentences[::10], sentences):
         write_conll(folder / "in.conllu", part)
         arguments = ["-m", "bist_conj.parser", "--predict", "--test", folder / "in.conllu"]
-        rows["bist_conj english"].append(_measure(*arguments, words=sum(map(len, part))))
+        runs = [_measure(*arguments, words=sum(map(len, part))) for _ in range(3)]
+        rows["bist_conj english"].append(min(runs, key=lambda run: run["cpu_seconds"]))
     return {"yardstick": yardstick(), "rows": rows}
 
 

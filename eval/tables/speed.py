@@ -9,7 +9,7 @@ _PARTS = {
     "predict": (
         "Prediction, on one core. Each system's first row is its start-up: the time to a first "
         "answer. The text mixes Genia, CRAFT and EWT; `bist_conj` reads EWT's training file, "
-        "with its tags."
+        "with its tags, and its rows are the best of three runs, as the yardstick is."
     ),
     "scale": (
         "`coord_rank` with `english` on long inputs, with `--jobs 1` and `--jobs 2`. Memory is "
@@ -28,7 +28,9 @@ def words_per_second(run: Record) -> float:
 def sections(records: Records) -> Iterator[str]:
     yield (
         "Whole commands, start-up included, from `python -m eval bench`. The yardstick is the "
-        "speed of an unbatched BiLSTM in the same run; scale by it to compare machines."
+        "speed of an unbatched BiLSTM in the same run; scale by it to compare machines. On a "
+        "shared machine it moves by a fifth or more from minute to minute, and so do the ratios "
+        "that rest on it."
     )
     for part, about in _PARTS.items():
         record = records.get(f"bench-{part}")

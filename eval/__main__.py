@@ -67,16 +67,19 @@ def _write_results(records: Records, folder: Path) -> None:
 
 
 def _select(arguments: argparse.Namespace, jobs: list[Job]) -> list[Job]:
-    names = {name for job in jobs for name in (job.name, *job.tables)}
+    names = {*experiments.TABLES, *(name for job in jobs for name in (job.name, *job.tables))}
     if unknown := set(arguments.tables) - names:
         raise InputError(f"{min(unknown)} is not a table or a job; see --help and --dry-run")
-    return [
+    chosen = [
         job
         for job in jobs
         if not arguments.tables or {job.name, *job.tables} & set(arguments.tables)
         if not arguments.corpus or arguments.corpus in job.inputs
         if job.seed <= arguments.seeds
     ]
+    if not chosen:
+        raise InputError(f"no job of {' or '.join(arguments.tables)} fits the other arguments")
+    return chosen
 
 
 def _run(arguments: argparse.Namespace) -> None:

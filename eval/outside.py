@@ -1,6 +1,7 @@
 """A researcher's own files: two training folders compared, or another system's output scored."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,21 @@ from repro.run_folder import read_json
 from repro.scores import Counts
 
 FORMATS = ("trees", "conll", "jsonl")
+_SUFFIXES = {".conll": "conll", ".conllu": "conll", ".conllx": "conll", ".jsonl": "jsonl"}
+_FAILED_PARSE = re.compile(r"^\(\s*(?:ROOT|TOP)?\s*(?:\(\s*\)\s*)?\)\s*$")
 _RECALL_ONLY = ("alike", "marked")
 
 
+def _results(run: Path) -> dict[str, Any]:
+    path = run if run.is_file() else run / "results.json"
+    results = read_json(path)
+    if not {"system", "splits"} <= results.keys():
+        raise InputError(f"{path}: not the results of a training run")
+    return results
+
+
 def compare(first: Path, second: Path) -> Iterator[str]:
-    a, b = (read_json(folder / "results.json") for folder in (first, second))
+    a, b = _results(first), _results(second)
     if (a["system"] == "bist") != (b["system"] == "bist"):
         raise InputError(f"{first} and {second} are runs of different tasks")
     shared = [
@@ -63,7 +74,7 @@ def _score_conll(path: Path, corpus: str, split: str, encoding: str) -> dict[str
 
 
 def _score_jsonl(path: Path, corpus: str, split: str, encoding: str) -> dict[str, Any]:
-    """One record per sentence of the corpus. The tokens may differ, but not their characters."""
+    """One record per sentence of the corpus. The tokens may differ, but not their total length."""
     from coord_rank.coordination import Coordination
     from coord_rank.data import Split
     from coord_rank.metrics import corpus_counts
@@ -98,21 +109,43 @@ def _score_jsonl(path: Path, corpus: str, split: str, encoding: str) -> dict[str
             ) from None
         if len("".join(tokens)) != len("".join(sentence.words)):
             raise InputError(f"{path}:{number}: is not this sentence of {corpus} {split}")
-    return corpus_counts(found, [gold_in_characters(sentence) for sentence in gold])
+    counts = corpus_counts(found, [gold_in_characters(sentence) for sentence in gold])
+    if not any(c.type for sentence in found for c in sentence):
+        del counts["np"]
+    return counts
+
+
+def _score_trees(path: Path, corpus: str, split: str, encoding: str) -> dict[str, Any]:
+    """A parser's mark for a sentence that it could not parse counts as a flat tree."""
+    from coord_rank.data import Split
+    from eval.measure.ranking import flat_tree, score_trees
+    from repro.corpora.penn import parse_trees
+    from repro.corpora.trees import read_trees
+
+    gold = Split.of_corpus(corpus, split)
+    if path.suffix.lower() == ".xml":
+        return score_trees(read_trees(path), gold, str(path))
+    lines = (_FAILED_PARSE.sub("(FAILED x)", line) for line in read_lines(path, encoding))
+    trees = list(parse_trees(lines, str(path)))
+    for number, (tree, sentence) in enumerate(zip(trees, gold.sentences)):
+        if tree[0].label() == "FAILED":
+            trees[number] = flat_tree(sentence.words)
+    return score_trees(trees, gold, str(path))
 
 
 def score(path: Path, form: str | None, corpus: str, split: str, encoding: str) -> Iterator[str]:
-    suffixes = {".conll": "conll", ".conllu": "conll", ".conllx": "conll", ".jsonl": "jsonl"}
-    form = form or suffixes.get(path.suffix.lower(), "trees")
-    if form == "trees":
-        from coord_rank.data import Split
-        from eval.measure.ranking import score_trees
-        from repro.corpora.trees import read_trees
-
-        counts = score_trees(read_trees(path, encoding), Split.of_corpus(corpus, split), str(path))
-    else:
-        counts = (_score_conll if form == "conll" else _score_jsonl)(path, corpus, split, encoding)
+    form = form or _SUFFIXES.get(path.suffix.lower())
+    scorer = {"conll": _score_conll, "jsonl": _score_jsonl}.get(form or "", _score_trees)
+    try:
+        counts = scorer(path, corpus, split, encoding)
+    except InputError as error:
+        if form or "outside a tree" not in str(error):
+            raise
+        raise InputError(f"{error}; for CoNLL or JSON Lines, pass --format") from None
     yield f"{'':<10}{'P':>8}{'R':>8}{'F1':>8}{'gold':>8}"
     for measure, rows in counts.items():
         if (c := Counts.total(rows)).gold:
-            yield f"{measure:<10}{c.precision:8.2f}{c.recall:8.2f}{c.f1:8.2f}{c.gold:8}"
+            cells = [f"{value:.2f}" for value in (c.precision, c.recall, c.f1)]
+            if measure in _RECALL_ONLY:
+                cells[0] = cells[2] = "-"
+            yield f"{measure:<10}" + "".join(f"{cell:>8}" for cell in (*cells, c.gold))

@@ -66,6 +66,9 @@ def run_jobs(jobs: Sequence[Job], records: Records, work: Path, at_once: int) ->
                 records.put(job, process.submit(_work, job, work / job.name).result())
             except (InputError, OSError, BrokenExecutor) as error:
                 return f"{job.name}: {error}"
+            except Exception as error:
+                log.exception("%s failed", job.name)
+                return f"{job.name}: {error!r}"
         log.info("Recorded %s", job.name)
         return None
 

@@ -20,6 +20,10 @@ def work(folder):
     return {}
 
 
+def fail(folder):
+    raise RuntimeError("a fault")
+
+
 if __name__ == "__main__":
     records = Records(Path(sys.argv[1]), JOBS)
     run_jobs(records.missing(), records, records.folder, 1)

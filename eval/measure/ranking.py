@@ -76,6 +76,11 @@ def beta_fold(folder: Path, fold: int, folds: int, settings: Settings) -> Record
     return results | {"types": counts_by_type(found, test.sentences, "whole", marked_only=True)}
 
 
+def flat_tree(words: Sequence[str]) -> Tree:
+    """What a failed parse is scored as."""
+    return Tree(ROOT, [Tree("X", [word]) for word in words])
+
+
 def score_trees(trees: Sequence[Tree], gold: Split, name: str) -> dict[str, Any]:
     """Any parser's trees, by the same sibling rule as the gold ones."""
     if len(trees) != len(gold.trees):
@@ -114,8 +119,7 @@ def grammar(folder: Path, settings: GrammarSettings, pruning: float) -> Record:
         started, trees = time.process_time(), []
         for words in (sentence.words for sentence in split.sentences):
             chart = parser.parse(words)
-            flat = Tree(ROOT, [Tree("X", [word]) for word in words])
-            trees.append(without_marks(chart.tree()) if chart else flat)
+            trees.append(without_marks(chart.tree()) if chart else flat_tree(words))
         speed = sum(len(s.words) for s in split.sentences) / (time.process_time() - started)
         systems = {"1-best": score_trees(trees, split, "the grammar")}
         splits[name] = {

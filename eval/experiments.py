@@ -67,7 +67,7 @@ def _parser(corpus: str, variant: str, seed: int) -> Job:
 
 def _headlines(trees: str, dependencies: list[str], seed: int) -> Iterator[Job]:
     tables = ("2016-1", "2016-2", *(("2016-4", "2016-5", "2016-grid") if seed == 1 else ()))
-    yield _ranker(f"2016-{trees}-ranker-{seed}", tables, trees, 20 if seed == 1 else 6, seed=seed)
+    yield _ranker(f"2016-{trees}-ranker-{seed}", tables, trees, 20 if seed == 1 else 10, seed=seed)
     for corpus in dependencies:
         yield from (_parser(corpus, variant, seed) for variant in ("sconj", "plain"))
 
@@ -87,7 +87,7 @@ def _analyses(trees: str, dependencies: list[str]) -> Iterator[Job]:
     for hidden, embedding in SIZES:
         if "size" in (name := size_job(trees, hidden, embedding)):
             yield _ranker(
-                name, ("2016-grid",), trees, 7, hidden_dim=hidden, embedding_dim=embedding
+                name, ("2016-grid",), trees, 10, hidden_dim=hidden, embedding_dim=embedding
             )
 
 

@@ -19,10 +19,13 @@ from eval.experiments import all_jobs, paper_jobs
 from eval.measure import splitting
 from eval.measure.raw_text import detokenize
 from eval.records import COMMITTED, Records, by_sentence, pack
-from eval.tables import paper_2017
+from eval.runner import run_jobs
+from eval.tables import paper_2016, paper_2017
 from eval.tables.cells import as_text
 from eval.tables.claims import claims
+from eval.tables.lesser_claims import lesser_claims
 from eval.tables.report import markdown
+from repro import InputError
 from repro.corpora import trees
 from repro.corpora.penn import bracketed
 
@@ -74,6 +77,34 @@ def test_tables_from_small_records(tmp_path):
     assert craft.difference is None
 
 
+def test_table_3_pools_its_folds_and_waits_for_all(tmp_path):
+    """Fold n has n + 1 sentences of 4 phrases. The ranker finds n in each, and the 1-best none."""
+    records = Records(tmp_path, all_jobs())
+    for fold in range(5):
+        assert next(lesser_claims(records))[2] is None
+        size = fold + 1
+        systems = {"1-best": {"marked": [(0, 4, 4)] * size}}
+        systems["ranker"] = {"marked": [(fold, 4, 4)] * size}
+        found = {"splits": pack({"test": {"systems": systems}})}
+        records.put(JOBS[f"2016-beta-{fold}"], found | {"types": {"NP": [fold * size, 4 * size]}})
+    assert "| All | 60 | 66.67 | *61.5* | *64.14* |" in "\n".join(paper_2016._beta(records))
+    _, theirs, ours = next(lesser_claims(records))
+    assert (theirs, ours.gain) == pytest.approx((2.64, 100 * 40 / 60))
+
+
+def test_section_5_counts_the_arcs_that_one_parser_alone_finds(tmp_path):
+    records = Records(tmp_path, all_jobs())
+    arcs = {"sconj": "+LEM+SUF +CAP + +CAP+SUF -SUF - +LEM -LEM"}
+    arcs["plain"] = "-LEM+SUF -CAP - -CAP+SUF +SUF + +LEM -LEM"
+    for name, found in arcs.items():
+        records.put(JOBS[f"2017-ewt-{name}-1"], {"conj_arcs": found, "sym_examples": []})
+    page = "\n".join(paper_2017._analysis(records, "ewt"))
+    for row in ("LEM+SUF | 25.0 | 0.0", "One feature | 25.0 | 50.0", "Total | 75.0 | 50.0"):
+        assert f"| {row} |" in page
+    (claim,) = (row for row in lesser_claims(records) if "EWT" in row[0])
+    assert claim[2].gain == pytest.approx(25)
+
+
 def test_a_record_of_other_settings_or_data_is_not_current(tmp_path):
     job = JOBS["2017-ewt-plain-1"]
     put_parser(Records(tmp_path, [job]), job.name, 2)
@@ -116,11 +147,20 @@ def test_a_killed_run_resumes_without_repeating_finished_jobs(tmp_path):
     assert Records(tmp_path, small_jobs.JOBS).missing() == []
 
 
+def test_a_job_that_fails_does_not_stop_the_others(tmp_path):
+    jobs = [replace(small_jobs.JOBS[0], function="small_jobs:fail"), small_jobs.JOBS[2]]
+    records = Records(tmp_path, jobs)
+    with pytest.raises(InputError, match="a: RuntimeError"):
+        run_jobs(jobs, records, tmp_path, 1)
+    assert records.missing() == jobs[:1]
+
+
 def test_a_dry_run_lists_jobs(tmp_path):
     arguments = ["eval", "run", "--dry-run", "--fresh", "--outdir", tmp_path]
     lines = python(*arguments, "2016-1", "--seeds", 2).stdout.splitlines()
     assert [line.split()[0] for line in lines] == [*(f"2016-genia-ranker-{n}" for n in "12"), "2"]
     assert "2018 is not a table" in refusal(*arguments, "2018")
+    assert "no job of 2016-3" in refusal(*arguments, "2016-3", "--corpus", "ptb")
 
 
 def test_the_penn_treebank_path_on_fixtures(tmp_path, monkeypatch):
@@ -173,17 +213,24 @@ def test_compare(ranker_run, span_run, parser_run):
     (inner,) = (line.split() for line in lines if line.startswith("inner"))
     assert [inner[1] in ranker_run[1].stdout, inner[2] in span_run[1].stdout] == [True, True]
     assert float(inner[3]) == pytest.approx(float(inner[2]) - float(inner[1]), abs=0.011)
-    assert "different tasks" in refusal("eval", "compare", ranker_run[0], parser_run[0])
+    assert "different tasks" in refusal(
+        "eval", "compare", ranker_run[0], parser_run[0] / "results.json"
+    )
+    assert "not the results" in refusal("eval", "compare", span_run[0], span_run[0] / "run.json")
 
 
 def test_score_gives_gold_files_full_marks_and_counts_a_miss(tmp_path):
     def scores(path):
         lines = python("eval", "score", path, "--corpus", "sample").stdout.splitlines()[1:]
-        return {name: list(map(float, figures)) for name, *figures in map(str.split, lines)}
+        return {name: [float(f) for f in row if f != "-"] for name, *row in map(str.split, lines)}
 
     for name in ("dev.mrg", "dev.conllu"):
-        assert {figures[2] for figures in scores(SAMPLE / name).values()} == {100}
-    gold = Split.of_corpus("sample", "dev").sentences
+        assert {figures[-2] for figures in scores(SAMPLE / name).values()} == {100}
+    split = Split.of_corpus("sample", "dev")
+    gold, failed = split.sentences, tmp_path / "failed.mrg"
+    failed.write_text("(())\n" + "".join(map(bracketed, split.trees[1:])), encoding="utf-8")
+    precision, recall, _, size = scores(failed)["inner"]
+    assert precision == 100 > recall == round(100 - 100 * len(gold[0].coordinations) / size, 2)
     records = [
         {"tokens": s.words, "coordinations": [
             {"coordinator": {"start": c.coordinator},
@@ -197,6 +244,9 @@ def test_score_gives_gold_files_full_marks_and_counts_a_miss(tmp_path):
     assert (
         precision == 100 > recall == round(100 * sum(bool(s.coordinations) for s in gold) / size, 2)
     )
+    assert "np" not in scores(tmp_path / "first.jsonl")
+    unnamed = (tmp_path / "first.jsonl").rename(tmp_path / "first.txt")
+    assert "pass --format" in refusal("eval", "score", unnamed, "--corpus", "sample")
     assert "has 160 trees" in refusal("eval", "score", SAMPLE / "train.mrg", "--corpus", "sample")
 
 

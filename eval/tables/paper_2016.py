@@ -13,6 +13,7 @@ from eval.tables.cells import (
     PUBLISHED,
     as_text,
     cell,
+    counts,
     published,
     scaled,
     table,
@@ -20,7 +21,7 @@ from eval.tables.cells import (
 from repro.scores import Counts, percent
 
 _HELD_OUT = ("dev", "test")
-_COMPONENTS = {"Sym": "sym", "Rep_p": "rep_p", "Rep_w": "rep_w", "Feats": "feats"}
+COMPONENTS = {"Sym": "sym", "Rep_p": "rep_p", "Rep_w": "rep_w", "Feats": "feats"}
 
 
 def _systems(records: Records, corpus: str) -> list[tuple[str, str, dict[int, Record]]]:
@@ -70,17 +71,24 @@ def _headlines(records: Records, corpus: str) -> Iterator[str]:
     )
 
 
+def beta_folds(records: Records) -> list[Record]:
+    """All the folds of Table 3, or none while any is missing."""
+    folds = [record for fold in range(FOLDS) if (record := records.get(f"2016-beta-{fold}"))]
+    return folds if len(folds) == FOLDS else []
+
+
 def _beta(records: Records) -> Iterator[str]:
     yield "### Table 3: whole-phrase recall by type, on the stand-in for Genia Beta"
     yield (
         "Five folds over the 500 abstracts with the lowest PubMed ids, with gold tags, list "
-        "candidates and POS symmetry. The published figures are on Genia Beta itself, so no "
-        "interval is paired with them. Our copy of the paper lacks its cells by type."
+        "candidates and POS symmetry. The published figures are on Genia Beta's own "
+        f"{published(format(PUBLISHED['2016-3']['phrases'], ','))} phrases, so no interval is "
+        "paired with them. Our copy of the paper lacks its cells by type."
     )
-    folds = [record for fold in range(FOLDS) if (record := records.get(f"2016-beta-{fold}"))]
+    folds = beta_folds(records)
     found: Counter[str] = Counter()
     sizes: Counter[str] = Counter()
-    for record in folds if len(folds) == FOLDS else []:
+    for record in folds:
         for kind, (right, size) in record["types"].items():
             found.update({kind: right, "All": right})
             sizes.update({kind: size, "All": size})
@@ -96,12 +104,15 @@ def _beta(records: Records) -> Iterator[str]:
     ]
     header = ["Type", "Phrases", "Our ranker", "Hara et al., published", "Ranker, published"]
     yield table(header, rows or [["All", NOT_RUN, NOT_RUN, *theirs]])
+    if folds:
+        totals = (counts(fold, "test", "1-best", "marked")["total"] for fold in folds)
+        yield f"Our 1-best trees find {Counts.total(totals).recall:.2f}% of the same phrases."
 
 
 def _components(records: Records, corpus: str) -> Iterator[str]:
     yield f"### Table 4: each component alone, on {CORPUS_NAMES[corpus]} dev"
     yield "One seed. Our copy of the paper lacks this table's figures."
-    names = _COMPONENTS | {
+    names = COMPONENTS | {
         "Joint": "ranker-1",
         "Sym, by POS": "sym-pos",
         "Joint, Sym by POS": "joint-pos",
@@ -121,7 +132,7 @@ def _components(records: Records, corpus: str) -> Iterator[str]:
     if corpus == "genia":
         yield "### Figure 4: a right and a wrong answer of each component, on Genia dev"
         yield "The first short sentence of each kind. Text: the GENIA Project, CC BY 3.0."
-        examples = {title: (runs[title] or {}).get("examples", {}) for title in _COMPONENTS}
+        examples = {title: (runs[title] or {}).get("examples", {}) for title in COMPONENTS}
         yield table(
             ["Component", "Right", "Wrong"],
             (
@@ -186,9 +197,13 @@ def _grammar(records: Records) -> Iterator[str]:
             f"{scaled('berkeley_parsing', ours):,.0f}",
         ]
     yield table(
-        ["Parser", "Dev bracket F1", "Test bracket F1", "Speed"],
+        ["Parser", "Dev bracket F1", "Test bracket F1", "Dev inner F1", "Test inner F1", "Speed"],
         (
-            [title, *(cell(run, split, system, "brackets") for split in _HELD_OUT), speed]
+            [
+                title,
+                *(cell(run, s, system, m) for m in ("brackets", "inner") for s in _HELD_OUT),
+                speed,
+            ]
             for (title, run, system), speed in zip(
                 (("Ours", ours, "1-best"), ("Berkeley 1.7", berkeley, "berkeley")), speeds
             )

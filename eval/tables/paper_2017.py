@@ -136,6 +136,15 @@ def _group(features: str) -> str:
     return "Other combinations" if "+" in features else "One feature"
 
 
+def found_by_one(records: Records, corpus: str) -> list[tuple[str, str]]:
+    """The dev set's conj arcs that only `sconj` or only `plain` finds: which, and the features."""
+    sconj, plain = (records.get(f"2017-{corpus}-{variant}-1") for variant in ("sconj", "plain"))
+    if not (sconj and plain):
+        return []
+    arcs = zip(sconj["conj_arcs"].split(), plain["conj_arcs"].split(), strict=True)
+    return [("sconj" if a[0] == "+" else "plain", a[1:]) for a, b in arcs if a[0] != b[0]]
+
+
 def _analysis(records: Records, corpus: str) -> Iterator[str]:
     yield (
         f"### §5: features of the conj arcs that only one parser finds, on {CORPUS_NAMES[corpus]} "
@@ -145,10 +154,8 @@ def _analysis(records: Records, corpus: str) -> Iterator[str]:
     if not (sconj and plain):
         yield NOT_RUN.capitalize() + "."
         return
-    arcs = list(zip(sconj["conj_arcs"].split(), plain["conj_arcs"].split(), strict=True))
-    sides = [
-        Counter(_group(a[1:]) for a, b in arcs if a[0] + b[0] == only) for only in ("+-", "-+")
-    ]
+    arcs, outcomes = found_by_one(records, corpus), sconj["conj_arcs"].split()
+    sides = [Counter(_group(f) for by, f in arcs if by == name) for name in ("sconj", "plain")]
     rows = []
     for group in (
         "LEM+CAP+SUF",
@@ -170,7 +177,7 @@ def _analysis(records: Records, corpus: str) -> Iterator[str]:
     examples = [
         f"**{as_text(modifier)}** to {as_text(right)}, not {as_text(wrong)}"
         for _, number, modifier, right, wrong in plain["sym_examples"]
-        if arcs[number][0][0] == "+"
+        if outcomes[number][0] == "+"
     ]
     if examples:
         yield (
@@ -179,24 +186,27 @@ def _analysis(records: Records, corpus: str) -> Iterator[str]:
         )
 
 
+def _training_speed(run: Record) -> float:
+    epochs = run["history"]["parser"]
+    return run["training_words"] * len(epochs) / sum(epoch["cpu_seconds"] for epoch in epochs)
+
+
 def _curve(records: Records) -> Iterator[str]:
     yield "### The base parser's learning curve, on EWT dev"
-    run, timed = records.get("2017-ewt-curve"), records.get("2017-ewt-sconj-1")
+    run, timed = records.get("2017-ewt-curve"), records.seeds("2017-ewt-sconj")
     scores = (
         ", ".join(f"{epoch['dev']:.2f}" for epoch in run["history"]["parser"]) if run else NOT_RUN
     )
     yield f"LAS after each epoch, with gold tags, no S_conj and no vectors: {scores}."
     if timed:
-        epochs = timed["history"]["parser"]
-        speed = (
-            timed["training_words"] * len(epochs) / sum(epoch["cpu_seconds"] for epoch in epochs)
-        )
-        original = scaled("bist_training", timed)
+        speeds = [
+            f"{speed:,.0f} ({speed / scaled('bist_training', run):.1f} times)"
+            for run, speed in zip(timed.values(), map(_training_speed, timed.values()))
+        ]
         yield (
-            f"With S_conj and vectors, the best dev LAS is {cell(timed, 'dev', 'parser', 'las')}, "
-            f"and training runs at {speed:,.0f} words per CPU second: {speed / original:.1f} "
-            f"times the original BIST's {original:,.0f}, which was timed on another machine and "
-            "is scaled by the yardstick."
+            f"With S_conj and vectors, the best dev LAS is {cell(timed, 'dev', 'parser', 'las')}. "
+            "Each seed's training speed in words per CPU second, and against the original BIST's "
+            f"scaled by the yardstick: {', '.join(speeds)}."
         )
 
 

@@ -8,6 +8,7 @@ from eval.records import Records
 from eval.tables import paper_2016, paper_2017, span_model, speed
 from eval.tables.cells import PUBLISHED
 from eval.tables.claims import claims, claims_table
+from eval.tables.lesser_claims import lesser_claims_table
 
 _NOT_REPRODUCED = """\
 - Zpar's and Hara et al.'s rows: we do not run those systems.
@@ -36,7 +37,7 @@ def _blocks(records: Records) -> Iterator[str]:
     yield (
         "`python -m eval` builds this page from the run records in `eval/records`; do not edit it. "
         "*Figures in italics are published*, mostly on the licensed Penn Treebank. All others are "
-        "measured here, on open corpora."
+        "measured here, on the corpus named."
     )
     yield "## Which claims hold on open data"
     yield claims_table(list(claims(records, "genia", ["ewt", "craft"])))
@@ -44,8 +45,16 @@ def _blocks(records: Records) -> Iterator[str]:
         "Gains are in points on the test set, as the mean over the seeds shown. The interval is "
         f"a paired bootstrap over sentences ({SAMPLES:,} samples). It does not cover the choice "
         "of seed, whose standard deviation follows each ± below. A claim holds if its interval "
-        "lies above zero. The published 2016 gains are over the Berkeley parser."
+        "lies above zero."
     )
+    yield (
+        "The published 2016 gains are its tables' differences from the Berkeley parser; on NP "
+        "coordinations Zpar was a little closer. Our 1-best comes from the ranker's own grammar, "
+        "which is trained with conjunct marks and Berkeley's is not, so the gain over it is that "
+        "of ranking alone."
+    )
+    yield lesser_claims_table(records)
+    yield "The intervals for §5 resample arcs, not sentences."
     jobs = paper_jobs()
     if missing := records.missing(lambda job: job in jobs):
         yield (
@@ -59,8 +68,8 @@ def _blocks(records: Records) -> Iterator[str]:
     yield from paper_2016.sections(records, "genia")
     yield "## 2017: the parser with S_conj"
     yield (
-        "Gold tags, pretrained vectors, and the best of ten epochs by dev LAS. Punctuation is "
-        "not scored."
+        "Gold tags, pretrained vectors, and the best of ten epochs by dev LAS. Words tagged "
+        "as punctuation are not scored; CRAFT's symbols, such as `+` and `/`, are."
     )
     yield from paper_2017.sections(records, ["ewt", "craft"])
     yield "## Beyond the papers: the span model"

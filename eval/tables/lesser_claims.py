@@ -7,7 +7,7 @@ import numpy as np
 from eval.bootstrap import Difference, paired
 from eval.records import Record, Records, by_sentence
 from eval.tables.cells import CORPUS_NAMES, NOT_RUN, PUBLISHED, counts, figure, published, table
-from eval.tables.paper_2016 import COMPONENTS, beta_folds
+from eval.tables.paper_2016 import COMPONENTS, beta_folds, beta_recall
 from eval.tables.paper_2017 import found_by_one
 
 Row = tuple[str, float | None, Difference | None]
@@ -63,8 +63,8 @@ def lesser_claims(records: Records) -> Iterator[Row]:
         )
 
 
-def lesser_claims_table(records: Records) -> str:
-    return table(
+def sections(records: Records) -> Iterator[str]:
+    yield table(
         ["Lesser claim, one seed", "Published gain", "Our gain [95% interval]", "Verdict"],
         (
             [
@@ -74,3 +74,10 @@ def lesser_claims_table(records: Records) -> str:
             for title, theirs, ours in lesser_claims(records)
         ),
     )  # fmt: skip
+    folds, beta = beta_folds(records), PUBLISHED["2016-3"]
+    recall = f"{beta_recall(folds, 'ranker'):.2f}" if folds else NOT_RUN
+    yield (
+        "The gain over Hara et al. itself is untested, for want of their data. The ranker's recall "
+        f"on our stand-in is {recall}, beside their {published(beta['Hara et al. 2009'])} and the "
+        f"paper's {published(beta['Ranker'])}. The intervals for §5 resample arcs, not sentences."
+    )

@@ -77,6 +77,10 @@ def beta_folds(records: Records) -> list[Record]:
     return folds if len(folds) == FOLDS else []
 
 
+def beta_recall(folds: list[Record], system: str) -> float:
+    return Counts.total(counts(fold, "test", system, "marked")["total"] for fold in folds).recall
+
+
 def _beta(records: Records) -> Iterator[str]:
     yield "### Table 3: whole-phrase recall by type, on the stand-in for Genia Beta"
     yield (
@@ -105,8 +109,7 @@ def _beta(records: Records) -> Iterator[str]:
     header = ["Type", "Phrases", "Our ranker", "Hara et al., published", "Ranker, published"]
     yield table(header, rows or [["All", NOT_RUN, NOT_RUN, *theirs]])
     if folds:
-        totals = (counts(fold, "test", "1-best", "marked")["total"] for fold in folds)
-        yield f"Our 1-best trees find {Counts.total(totals).recall:.2f}% of the same phrases."
+        yield f"Our 1-best trees find {beta_recall(folds, '1-best'):.2f}% of the same phrases."
 
 
 def _components(records: Records, corpus: str) -> Iterator[str]:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from eval.bootstrap import SAMPLES
 from eval.experiments import paper_jobs
 from eval.records import Records
-from eval.tables import paper_2016, paper_2017, span_model, speed
+from eval.tables import lesser_claims, paper_2016, paper_2017, span_model, speed
 from eval.tables.cells import PUBLISHED
 from eval.tables.claims import claims, claims_table
-from eval.tables.lesser_claims import lesser_claims_table
 
 _NOT_REPRODUCED = """\
 - Zpar's and Hara et al.'s rows: we do not run those systems.
@@ -53,8 +52,7 @@ def _blocks(records: Records) -> Iterator[str]:
         "which is trained with conjunct marks and Berkeley's is not, so the gain over it is that "
         "of ranking alone."
     )
-    yield lesser_claims_table(records)
-    yield "The intervals for §5 resample arcs, not sentences."
+    yield from lesser_claims.sections(records)
     jobs = paper_jobs()
     if missing := records.missing(lambda job: job in jobs):
         yield (

@@ -16,7 +16,7 @@ from coord_rank.spans.settings import ENGLISH, SpanSettings
 from eval.records import Job
 from repro.corpora.named import pin
 
-SEEDS = 3
+SEEDS, CONTROL_SEEDS = 3, 2
 VECTORS = "word2vec_sample"
 FOLDS = 5
 SIZES = list(product((100, 200, 400), (100, 300)))  # hidden, embedding
@@ -143,7 +143,8 @@ def paper_jobs(ptb: bool = False) -> list[Job]:
     jobs += [] if ptb else _open_data_only()
     for seed in range(2, SEEDS + 1):
         jobs += _headlines(trees, dependencies, seed)
-    return jobs + [_parser(dependencies[0], "control", seed) for seed in range(1, SEEDS + 1)]
+    controls = range(1, CONTROL_SEEDS + 1)
+    return jobs + [_parser(dependencies[0], "control", seed) for seed in controls]
 
 
 def bench_jobs() -> list[Job]:

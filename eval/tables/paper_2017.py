@@ -58,11 +58,11 @@ def _headlines(records: Records, corpus: str) -> Iterator[str]:
     conj = [f"{measure} {name}" for measure in ("Rel", "Rel+Att") for name in ("P", "R", "F1")]
     yield table(["System", "Seeds", "UAS", "LAS", *conj], ours + theirs)
     if "control" in runs:
-        _, difference = gain(runs["control"], runs["sconj"], ("parser", "parser"), "rel_att")
+        seeds, difference = gain(runs["control"], runs["sconj"], ("parser", "parser"), "rel_att")
         outcome = f"{difference}: {difference.verdict}" if difference else NOT_RUN
         yield (
             "The control has S_conj's network without the six features. The features' own gain in "
-            f"Rel+Att F1, over the control: {outcome}."
+            f"Rel+Att F1 over the control, on the seeds that both have ({seeds}): {outcome}."
         )
 
 

@@ -29,7 +29,7 @@ def sections(records: Records) -> Iterator[str]:
     yield (
         "Whole commands, start-up included, from `python -m eval bench`. The yardstick is the "
         "speed of an unbatched BiLSTM in the same run; scale by it to compare machines. On a "
-        "shared machine it moves by a fifth or more from minute to minute, and so do the ratios "
+        "shared machine it moves by a third or more from minute to minute, and so do the ratios "
         "that rest on it."
     )
     for part, about in _PARTS.items():

@@ -41,6 +41,11 @@ def _arguments() -> argparse.Namespace:
         metavar="FILE",
         help="for --spans: word2vec or GloVe, or NLTK's word2vec_sample",
     )
+    parser.add_argument(
+        "--teacher",
+        metavar="NAME",
+        help="for --spans: a Hugging Face encoder to imitate, or its folder",
+    )
     for split in ("train", "dev", "test"):
         parser.add_argument(
             f"--{split}", type=Path, metavar="FILE", help="Penn brackets or Genia XML"
@@ -66,13 +71,15 @@ def _arguments() -> argparse.Namespace:
         arguments.corpus = arguments.corpus or ["sample"]
     if arguments.spans:
         paper = from_flags(arguments, Settings())
-        if arguments.stages or paper != Settings(ranker=RankerSettings(seed=paper.ranker.seed)):
-            parser.error("--spans takes only --seed and the --spans-* settings, and no --stages")
+        if paper != Settings(ranker=RankerSettings(seed=paper.ranker.seed)):
+            parser.error("--spans takes only --seed and the --spans-* settings")
+        if arguments.stages and not arguments.teacher:
+            parser.error("--spans saves no --stages unless it has a --teacher")
     else:
         corpora = arguments.corpus or []
         given = from_flags(arguments, SpanSettings(), "spans_") != SpanSettings()
-        if len(corpora) > 1 or "ewt" in corpora or arguments.vectors or given:
-            parser.error("ewt, several corpora, --vectors and the --spans-* settings need --spans")
+        if len(corpora) > 1 or "ewt" in corpora or arguments.vectors or arguments.teacher or given:
+            parser.error("ewt, several corpora, --vectors, --teacher and --spans-* need --spans")
     return arguments
 
 
@@ -106,19 +113,23 @@ def _train(arguments: argparse.Namespace, outdir: Path) -> dict[str, Any]:
         files = (arguments.train, arguments.dev, arguments.test)
         return Splits(*(Split.of_file(path, arguments.encoding) for path in files if path))
 
+    stages = arguments.stages or outdir / "stages"
     if not arguments.spans:
         from coord_rank.ranking.training import train
 
-        stages = arguments.stages or outdir / "stages"
         return train(data(), from_flags(arguments, Settings()), outdir, stages, arguments.overwrite)
 
     from coord_rank.spans import training
+    from coord_rank.spans.teacher import Teacher
 
+    teacher = Teacher(arguments.teacher, stages) if arguments.teacher else None
     corpora = {n: training.corpus_parts(n, arguments.score_test) for n in arguments.corpus or []}
     corpora = corpora or {arguments.train.name: training.file_parts(data())}
     defaults = SpanSettings(seed=from_flags(arguments, Settings()).ranker.seed)
     settings = from_flags(arguments, defaults, "spans_")
-    return training.train(corpora, settings, outdir, arguments.vectors, arguments.overwrite)
+    return training.train(
+        corpora, settings, outdir, arguments.vectors, arguments.overwrite, teacher
+    )
 
 
 def main() -> None:

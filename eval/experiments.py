@@ -18,6 +18,7 @@ from repro.corpora.named import pin
 
 SEEDS, CONTROL_SEEDS = 3, 2
 VECTORS = "word2vec_sample"
+TEACHER = "google-bert/bert-base-cased"
 FOLDS = 5
 SIZES = list(product((100, 200, 400), (100, 300)))  # hidden, embedding
 RAW_CORPORA = ("genia", "craft", "masc")
@@ -133,8 +134,9 @@ def _open_data_only() -> Iterator[Job]:
             "settings": SpanSettings(),
             "vectors": VECTORS,
         }
+        arguments |= {"teacher": TEACHER} if len(corpora) > 1 else {}
         function = "eval.measure.raw_text:span_model"
-        yield Job(f"spans-{name}", ("spans",), function, arguments, _pins(*ENGLISH), 20)
+        yield Job(f"spans-{name}", ("spans",), function, arguments, _pins(*ENGLISH), 30)
 
 
 def paper_jobs(ptb: bool = False) -> list[Job]:

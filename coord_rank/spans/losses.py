@@ -1,4 +1,4 @@
-"""The span model's training signals: conjuncts, and as auxiliaries, tags and other brackets."""
+"""Training signals: conjuncts, and as auxiliaries, tags, other brackets and a teacher."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,10 +10,11 @@ from coord_rank.spans.finder import TYPES, SpanFinder, places_of
 from coord_rank.spans.scorer import MAX_CONJUNCT, Phrases
 from coord_rank.spans.sites import MAX_GAP, Example, answers, sites
 from repro.neural.layers import Linear
-from repro.neural.runtime import Expression, dy, gather
+from repro.neural.runtime import Expression, constant, dy, gather
 from repro.neural.vocabulary import Vocabulary
 
 _TYPE_OF = {"SQ": "S", "SINV": "S", "SBARQ": "S", "WHNP": "NP", "WHADVP": "ADVP"}
+_IMITATION = 8.0  # the weight of a word's mean squared distance from its lesson
 
 
 def _cross_entropy(scores: Expression, answers: Sequence[int] | np.ndarray) -> Expression:
@@ -60,6 +61,8 @@ class Losses:
         self.kinds = Vocabulary.count(example.brackets.values() for example in examples)
         self.tagger = Linear(model, dim, len(self.tags))
         self.labellers = [Linear(model, dim, len(self.kinds)) for _ in range(2)]
+        lesson = examples[0].lesson
+        self.imitator = None if lesson is None else Linear(model, dim, lesson.shape[1])
 
     def __call__(self, batch: Sequence[Example], random: np.random.Generator) -> Expression:
         settings = self.finder.settings
@@ -70,7 +73,17 @@ class Losses:
         if settings.auxiliary:
             extra = [self._tags(batch, encoded), *self._brackets(batch, encoded, phrases)]
             loss += dy.esum(extra) * settings.auxiliary
+        if self.imitator:
+            loss += self._imitation(batch, self.imitator(encoded.states), encoded.firsts)
         return loss
+
+    def _imitation(
+        self, batch: Sequence[Example], guesses: Expression, firsts: np.ndarray
+    ) -> Expression:
+        words = np.concatenate([first + np.arange(len(e.words)) for first, e in zip(firsts, batch)])
+        lessons = np.vstack([e.lesson[: len(e.words)] for e in batch if e.lesson is not None])
+        errors = gather(guesses, words) - constant(lessons.astype(np.float64))
+        return dy.sum_batches(dy.squared_norm(errors)) * (_IMITATION / lessons.shape[1])
 
     def _conjuncts(
         self, batch: Sequence[Example], encoded: Encoded, phrases: Phrases

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from coord_rank.coordination import Coordination, Span, coordinator_positions
 
 MAX_GAP = 7  # words between a site and its conjunct, as in "and, in some cases, ..."
@@ -13,12 +15,14 @@ _PADDING = {",", ";", ":", "--", "-"}
 
 @dataclass(frozen=True)
 class Example:
-    """`brackets` are the treebank's phrases, if it has any."""
+    """`brackets` are the treebank's phrases, if it has any. `lesson` has a teacher's vector for
+    each word, if there is a teacher."""
 
     words: list[str]
     tags: list[str]
     coordinations: list[Coordination]
     brackets: dict[Span, str]
+    lesson: np.ndarray | None = None
 
 
 class Site(NamedTuple):

@@ -15,12 +15,13 @@ from coord_rank.data import Split, Splits
 from coord_rank.metrics import corpus_counts, count
 from coord_rank.model import KIND, MODEL_FILE, RESULTS_FILE
 from coord_rank.spans.encoder import Lexicon
-from coord_rank.spans.examples import example, tree_examples
+from coord_rank.spans.examples import example, tree_examples, with_closed_brackets
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.from_dependencies import from_dependencies
 from coord_rank.spans.losses import Losses, is_learnable
 from coord_rank.spans.settings import SpanSettings
 from coord_rank.spans.sites import Example
+from coord_rank.spans.teacher import Teacher
 from repro import model_file
 from repro.corpora.conll import read_treebank
 from repro.corpora.named import dependency_files
@@ -65,6 +66,9 @@ def corpus_parts(corpus: str, with_test: bool) -> dict[str, Part]:
             parts[split] = Part(examples, gold, fingerprint([s.rows for s in sentences]))
         else:
             parts[split] = tree_part(Split.of_corpus(corpus, split))
+    if corpus == "craft":
+        mended = list(map(with_closed_brackets, parts["train"].examples))
+        parts["train"] = replace(parts["train"], examples=mended)
     return parts
 
 
@@ -113,7 +117,7 @@ def _calibrate(finder: SpanFinder, parts: Sequence[Part]) -> list[list[float]]:
 
 def train(
     corpora: Mapping[str, Mapping[str, Part]], settings: SpanSettings, outdir: Path,
-    vectors: str | None = None, overwrite: bool = False,
+    vectors: str | None = None, overwrite: bool = False, teacher: Teacher | None = None,
 ) -> dict[str, Any]:  # fmt: skip
     """Keeps the epoch that is best halfway between the mean dev set and the worst one."""
     started = time.process_time()
@@ -122,17 +126,21 @@ def train(
         for name, parts in corpora.items()
         for s in ("train", "dev")
     }
+    trained_on = ", ".join(corpora) + (f", taught by {teacher.name}" if teacher else "")
     run = {
-        "system": "spans", "settings": asdict(settings), "trained_on": ", ".join(corpora),
+        "system": "spans", "settings": asdict(settings), "trained_on": trained_on,
         "data": data | {"vectors": vectors and vectors_checksum(vectors)},
     }  # fmt: skip
     pretrained = read_vectors(vectors, 100_000) if vectors else None
     claim(outdir, run, [MODEL_FILE, RESULTS_FILE, _CHECKPOINT], overwrite)
+    learnable = {
+        name: list(filter(is_learnable, p["train"].examples)) for name, p in corpora.items()
+    }
     examples: list[Example] = []
     chances: list[float] = []
-    for name, parts in corpora.items():
-        usable = list(filter(is_learnable, parts["train"].examples))
-        log.info("%s: can learn %d of %d sentences", name, len(usable), len(parts["train"].gold))
+    for name, usable in learnable.items():
+        total = len(corpora[name]["train"].gold)
+        log.info("%s: can learn %d of %d sentences", name, len(usable), total)
         weight = getattr(settings, f"{name}_weight", 1.0) if len(corpora) > 1 else 1.0
         examples += usable
         chances += [
@@ -141,6 +149,9 @@ def train(
         ]
     if not any(e.coordinations for e in examples):
         raise InputError(f"{', '.join(corpora)}: no coordination that the span model can learn")
+    if teacher:
+        lessons = teacher.lessons([e.words for e in usable] for usable in learnable.values())
+        examples = [replace(e, lesson=lesson) for e, lesson in zip(examples, lessons, strict=True)]
 
     finder = SpanFinder(settings, Lexicon.count([e.words for e in examples], pretrained))
     if not (outdir / _CHECKPOINT).exists():

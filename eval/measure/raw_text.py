@@ -103,14 +103,17 @@ def spacy_rule(folder: Path) -> Record:
 
 
 def span_model(
-    folder: Path, corpora: list[str], unseen: str | None, settings: SpanSettings, vectors: str
-) -> Record:
+    folder: Path, corpora: list[str], unseen: str | None, settings: SpanSettings, vectors: str,
+    teacher: str | None = None,
+) -> Record:  # fmt: skip
     """A model with an `unseen` corpus is scored on that corpus's raw test set and on no other."""
+    from coord_rank.spans.teacher import Teacher
     from coord_rank.spans.training import corpus_parts, train
 
-    folder /= fingerprint(settings, vectors)
+    taught_by = Teacher(teacher, folder.parent / "stages") if teacher else None
+    folder /= fingerprint(settings, vectors, *filter(None, [teacher]))
     parts = {name: corpus_parts(name, unseen is None) for name in corpora}
-    results = train(parts, settings, folder, vectors)
+    results = train(parts, settings, folder, vectors, teacher=taught_by)
     if unseen:
         results["splits"] = _score(_ours(folder), [unseen])
     return {key: results[key] for key in ("data", "history", "calibration", "splits")}

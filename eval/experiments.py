@@ -135,8 +135,8 @@ def _open_data_only() -> Iterator[Job]:
             "vectors": VECTORS,
         }
         arguments |= {"teacher": TEACHER} if len(corpora) > 1 else {}
-        function = "eval.measure.raw_text:span_model"
-        yield Job(f"spans-{name}", ("spans",), function, arguments, _pins(*ENGLISH), 30)
+        function, minutes = "eval.measure.raw_text:span_model", 35 if len(corpora) > 1 else 16
+        yield Job(f"spans-{name}", ("spans",), function, arguments, _pins(*ENGLISH), minutes)
 
 
 def paper_jobs(ptb: bool = False) -> list[Job]:

@@ -45,18 +45,25 @@ class Teacher:
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(
                 name, add_prefix_space=True, trust_remote_code=False
             )
-            self.model = transformers.AutoModel.from_pretrained(
-                name, config=config, dtype=dtype, trust_remote_code=False
-            ).requires_grad_(False)
-            self.states([["Salt", "and", "pepper"], ["Tea"]])
-        except (OSError, ValueError, AttributeError) as error:
+            self.model, report = transformers.AutoModel.from_pretrained(
+                name, config=config, dtype=dtype, trust_remote_code=False, output_loading_info=True
+            )
+            self.model.requires_grad_(False)
+            probe = self.states([["salt"], ["wine"]])
+        except Exception as error:  # each architecture and weights format raises its own kind
             cause = " ".join(str(error).split())[:160]
             raise InputError(f"{name}: cannot be loaded as a text encoder ({cause})") from None
+        if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+            raise InputError(f"{name}: lacks weights, such as {missing[0]}")
+        if np.array_equal(*probe):
+            raise InputError(f"{name}: reads all words alike; are its tokenizer's files there?")
+        self.signature = fingerprint(probe.tolist())
 
     def states(self, sentences: Sentences) -> np.ndarray:
         """A row a word: the mean state of its pieces, or zero past the length that fits."""
         found = [np.empty(0)] * len(sentences)
-        longest = min(self.tokenizer.model_max_length, self.model.config.max_position_embeddings)
+        positions = self.model.config.max_position_embeddings - 2  # RoBERTa's start at 2
+        longest = min(self.tokenizer.model_max_length, positions)
         split = partial(
             self.tokenizer, is_split_into_words=True, truncation=True, max_length=longest
         )
@@ -71,7 +78,7 @@ class Teacher:
         return np.vstack(found, dtype=np.float16)
 
     def _saved_states(self, sentences: Sentences) -> np.ndarray:
-        path = self.stages / f"teacher-{fingerprint(self.name, sentences)}.stage"
+        path = self.stages / f"teacher-{fingerprint(self.signature, sentences)}.stage"
         self.stages.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
@@ -83,7 +90,8 @@ class Teacher:
         parts = [c[at : at + _STAGE] for c in corpora for at in range(0, len(c), _STAGE)]
         log.info("%s: reading the training text", self.name)
         progress = tqdm(parts, "teacher", leave=False, disable=None)
-        sample = np.vstack([self._saved_states(p)[::11].astype(np.float32) for p in progress])
+        step = 11 if sum(map(len, parts)) > _STAGE else 1  # a large text is only sampled
+        sample = np.vstack([self._saved_states(p)[::step].astype(np.float32) for p in progress])
         mean, deviation = sample.mean(axis=0), sample.std(axis=0) + 1e-6
         variances, axes = np.linalg.eigh(np.cov((sample - mean) / deviation, rowvar=False))
         axes = axes[:, -LESSON_DIM:] / deviation[:, None] / variances[-LESSON_DIM:].mean() ** 0.5

@@ -18,7 +18,6 @@ from repro.corpora.named import pin
 
 SEEDS, CONTROL_SEEDS = 3, 2
 VECTORS = "word2vec_sample"
-TEACHER = "google-bert/bert-base-cased"
 FOLDS = 5
 SIZES = list(product((100, 200, 400), (100, 300)))  # hidden, embedding
 RAW_CORPORA = ("genia", "craft", "masc")
@@ -134,9 +133,8 @@ def _open_data_only() -> Iterator[Job]:
             "settings": SpanSettings(),
             "vectors": VECTORS,
         }
-        arguments |= {"teacher": TEACHER} if len(corpora) > 1 else {}
-        function, minutes = "eval.measure.raw_text:span_model", 35 if len(corpora) > 1 else 16
-        yield Job(f"spans-{name}", ("spans",), function, arguments, _pins(*ENGLISH), minutes)
+        function = "eval.measure.raw_text:span_model"
+        yield Job(f"spans-{name}", ("spans",), function, arguments, _pins(*ENGLISH), 20)
 
 
 def paper_jobs(ptb: bool = False) -> list[Job]:

@@ -12,7 +12,7 @@ from coord_rank.annotation import annotate
 from coord_rank.data import Split
 from coord_rank.metrics import corpus_counts
 from coord_rank.spans.decoder import Pair, decode, options
-from coord_rank.spans.examples import example, tree_examples, with_closed_brackets
+from coord_rank.spans.examples import example
 from coord_rank.spans.from_dependencies import from_dependencies
 from coord_rank.spans.sites import answers, sites
 from repro.corpora.conll import parse_conll
@@ -73,14 +73,6 @@ def test_examples_keep_compounds_whole_and_teach_each_comma():
     assert found.words == ["T-cell", ",", "a", ",", "or", "b"]
     assert sites(found.words) == [(1, 1, 2), (4, 3, 5)]
     assert answers(found) == {1: ((0, 1), (2, 3), "NP"), 4: ((2, 3), (5, 6), "NP")}
-
-
-def test_a_conjunct_takes_the_bracket_that_its_tree_left_out():
-    left = "(NP (NN a) (-LRB- -LRB-) (NN b)) (-RRB- -RRB-)"
-    gold = tree(f"(NP {left} (CC or) (NP (NN c) (-LRB- -LRB-) (NN d)) (, ,) (-RRB- -RRB-))")
-    (found,) = map(with_closed_brackets, tree_examples([gold]))
-    assert found.coordinations[0].conjuncts == ((0, 4), (5, 8))
-    assert (0, 4) in found.brackets and (0, 3) not in found.brackets
 
 
 def test_conjuncts_from_dependencies_leave_shared_words_out():

@@ -63,22 +63,3 @@ def example(sentence: Annotated, tree: Tree | None = None) -> Example:
 
 def tree_examples(trees: Sequence[Tree]) -> list[Example]:
     return [example(sentence, tree) for sentence, tree in zip(annotate_all(trees), trees)]
-
-
-def with_closed_brackets(old: Example) -> Example:
-    """CRAFT's trees often leave out a phrase's last bracket, as in `[Alk3 (BmprIa]) and`."""
-
-    def closed(span: Span) -> Span:
-        start, end = span
-        depth = 0
-        for word in old.words[start:end]:
-            depth = max(depth + (word in ("(", "[")) - (word in (")", "]")), 0)
-        if depth and sum(word in (")", "]") for word in old.words[end : end + depth]) == depth:
-            return start, end + depth
-        return span
-
-    coordinations = [
-        replace(c, conjuncts=tuple(map(closed, c.conjuncts))) for c in old.coordinations
-    ]
-    brackets = {closed(span): kind for span, kind in old.brackets.items()}
-    return replace(old, coordinations=coordinations, brackets=brackets)

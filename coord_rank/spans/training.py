@@ -15,7 +15,7 @@ from coord_rank.data import Split, Splits
 from coord_rank.metrics import corpus_counts, count
 from coord_rank.model import KIND, MODEL_FILE, RESULTS_FILE
 from coord_rank.spans.encoder import Lexicon
-from coord_rank.spans.examples import example, tree_examples, with_closed_brackets
+from coord_rank.spans.examples import example, tree_examples
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.from_dependencies import from_dependencies
 from coord_rank.spans.losses import Losses, is_learnable
@@ -66,9 +66,6 @@ def corpus_parts(corpus: str, with_test: bool) -> dict[str, Part]:
             parts[split] = Part(examples, gold, fingerprint([s.rows for s in sentences]))
         else:
             parts[split] = tree_part(Split.of_corpus(corpus, split))
-    if corpus == "craft":
-        mended = list(map(with_closed_brackets, parts["train"].examples))
-        parts["train"] = replace(parts["train"], examples=mended)
     return parts
 
 

@@ -103,17 +103,14 @@ def spacy_rule(folder: Path) -> Record:
 
 
 def span_model(
-    folder: Path, corpora: list[str], unseen: str | None, settings: SpanSettings, vectors: str,
-    teacher: str | None = None,
-) -> Record:  # fmt: skip
+    folder: Path, corpora: list[str], unseen: str | None, settings: SpanSettings, vectors: str
+) -> Record:
     """A model with an `unseen` corpus is scored on that corpus's raw test set and on no other."""
-    from coord_rank.spans.teacher import Teacher
     from coord_rank.spans.training import corpus_parts, train
 
-    taught_by = Teacher(teacher, folder.parent / "stages") if teacher else None
-    folder /= fingerprint(settings, vectors, *filter(None, [teacher]))
+    folder /= fingerprint(settings, vectors)
     parts = {name: corpus_parts(name, unseen is None) for name in corpora}
-    results = train(parts, settings, folder, vectors, teacher=taught_by)
+    results = train(parts, settings, folder, vectors)
     if unseen:
         results["splits"] = _score(_ours(folder), [unseen])
     return {key: results[key] for key in ("data", "history", "calibration", "splits")}

@@ -134,8 +134,7 @@ def sections(records: Records) -> Iterator[str]:
     yield "### On kinds of text never seen in training"
     yield (
         "From raw text, on the left-out corpus's test set: both nearest conjuncts right, among the "
-        "coordinations that join two phrases of one category. The models' teacher, BERT, read "
-        "books and Wikipedia, but was given no text of the left-out corpus here."
+        "coordinations that join two phrases of one category."
     )
     yield table(
         ["Left out", "Span model without it", "`english`, which saw it", "spaCy with the rule"],

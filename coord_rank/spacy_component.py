@@ -6,7 +6,7 @@ through `doc._.coordinations` and `doc._.splits`.
 
 import shutil
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,11 +49,16 @@ Doc.set_extension("splits", getter=_splits, force=True)
 class Component:
     def __init__(self, model: str | Path) -> None:
         self.source = model
+        self._loaded: Model | None = None
 
-    @cached_property
-    def model(self) -> Model:
-        """Loaded late, since `from_disk` may bring a model whose first path is gone."""
-        return load(self.source)
+    def _model(self) -> Model:
+        """Loaded late, since `from_disk` may bring a model whose first path is gone.
+
+        Not a property: spaCy probes a component's attributes before it calls `from_disk`.
+        """
+        if self._loaded is None:
+            self._loaded = load(self.source)
+        return self._loaded
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -61,17 +66,18 @@ class Component:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 64) -> Iterator[Doc]:
         for batch in chunks(docs, batch_size):
             split = [self._sentences(doc) for doc in batch]
-            analyses = self.model._stream(sentence for sentences in split for sentence in sentences)
+            analyses = self._model()._stream(chain.from_iterable(split))
             for doc, sentences in zip(batch, split):
                 self._annotate(doc, [next(analyses) for _ in sentences])
                 yield doc
 
     def _sentences(self, doc: Doc) -> list[Sentence]:
         """The pipeline's sentences if it has any, in the model's own tokens."""
+        model = self._model()
         if not doc.has_annotation("SENT_START"):
             # The reader drops a byte-order mark, but spaCy's offsets count it.
-            return list(self.model._read(text_lines(doc.text.replace("\ufeff", " ")), "", "text"))
-        hyphens = self.model._split_hyphens
+            return list(model._read(text_lines(doc.text.replace("\ufeff", " ")), "", "text"))
+        hyphens = model._split_hyphens
         return [
             Sentence(text, ranges, "", span.start_char + len(span.text) - len(span.text.lstrip()))
             for span in doc.sents
@@ -98,17 +104,17 @@ class Component:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """A model that is not built in travels with the pipeline."""
-        target = Path(path, MODEL_FILE)
+        source, target = self._model()._path, Path(path, MODEL_FILE)
         target.parent.mkdir(parents=True, exist_ok=True)
-        if self.model._path.parent == BUILT_IN.resolve():
+        if source.parent == BUILT_IN.resolve():
             target.unlink(missing_ok=True)
-        elif self.model._path != target.resolve():
-            shutil.copyfile(self.model._path, target)
+        elif source != target.resolve():
+            shutil.copyfile(source, target)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         if Path(path, MODEL_FILE).exists():
             self.source = Path(path, MODEL_FILE).resolve()
-            vars(self).pop("model", None)
+            self._loaded = None
         return self
 
 

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from repro.errors import InputError
+
 spacy = pytest.importorskip("spacy", reason="the spacy extra is not installed")
 
 TEXT = "It rained. We sell well-made chairs and old tables."
@@ -61,3 +63,12 @@ def test_a_saved_pipeline_carries_its_model_and_loads_by_entry_point(span_run, t
     )
     output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert expected and output.strip() == str(expected)
+
+
+def test_looking_over_the_component_does_not_load_its_model(tmp_path):
+    """spaCy probes attributes before `from_disk`, in an order that the hash seed sets."""
+    nlp = pipeline(model=str(tmp_path / "gone"))
+    component = nlp.get_pipe("coordinations")
+    assert all(hasattr(component, name) for name in dir(component))
+    with pytest.raises(InputError, match="gone: no such model"):
+        nlp(TEXT)

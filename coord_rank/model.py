@@ -22,7 +22,6 @@ class Model(TextModel[Sentence, Analysis]):
 
     def __init__(self, system: System) -> None:
         self._predictor = Predictor(system)
-        self._finder = system.finder
 
     @property
     def joiners(self) -> tuple[str, ...]:

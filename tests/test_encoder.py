@@ -16,11 +16,14 @@ import coord_rank
 from coord_rank import train as command
 from coord_rank.gold.metrics import corpus_counts
 from coord_rank.joiners import JOINERS, PAPER_JOINERS
+from coord_rank.loaded import load_system
+from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.scores import Query
 from coord_rank.spans.sites import sites
 from coord_rank.spans.training import distillation
-from coord_rank.spans.training.corpora import corpus_parts, mixture
+from coord_rank.spans.training.corpora import corpus_parts, mixture, weight_setting
+from coord_rank.spans.training.mixtures import MIXTURES
 from coord_rank.spans.transformer.settings import EncoderSettings
 from coord_rank.systems import KIND, MODEL_FILE
 from repro import model_file
@@ -84,7 +87,7 @@ def results(folder):
 
 
 def finder_in(folder):
-    return coord_rank.load(folder)._finder
+    return load_system(folder).finder
 
 
 def answers(finder, sentences):
@@ -192,7 +195,7 @@ def test_a_sentence_with_no_site_or_one_word_is_parsed_on_request(kind, runs):
 def test_every_word_has_its_own_pieces_whatever_its_characters(runs):
     chance = random.Random(5)
     letters = "aZ9-'.ñİß中😀\u0301\u200d\ufffd\x00\ud800\u0627"
-    for pieces in (finder_in(runs["onnx"]).scorer.pieces, coord_rank.load()._finder.scorer.pieces):
+    for pieces in (finder_in(runs["onnx"]).scorer.pieces, load_system().finder.scorer.pieces):
         for _ in range(100):
             sizes = [chance.choice([1, 2, 5, 300]) for _ in range(chance.randint(1, 30))]
             words = ["".join(chance.choices(letters, k=size)) for size in sizes]
@@ -251,6 +254,33 @@ def test_very_many_sites_are_scored_as_each_is_alone(kind, runs):
     (together,), alone = scorer.score([Query(words, found)]), [Query(words, [s]) for s in found]
     best = [scores.odds.max() for scores in scorer.score(alone)]
     assert together.odds.max(axis=1) == pytest.approx(best, abs=0.3) and np.ptp(best) > 1
+
+
+_FORKING = """
+import os, signal, sys, torch, coord_rank
+torch.set_num_threads(2)
+model, text = coord_rank.load(sys.argv[1]), "We sell tea and rice. " * 50
+def answers():
+    return [[c.text for c in p.conjuncts] for s in model.predict(text) for p in s.coordinations]
+expected = answers()
+if not os.fork():
+    signal.alarm(60)
+    os._exit(answers() != expected)
+sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_child_forked_after_pytorch_has_started_its_threads_can_predict(runs):
+    no_gpu = {"CUDA_VISIBLE_DEVICES": "-1"}
+    script = [sys.executable, "-c", _FORKING, str(runs["adapters"])]
+    assert subprocess.run(script, env=os.environ | OFFLINE | no_gpu).returncode == 0
+
+
+@pytest.mark.parametrize("settings", [EncoderSettings(), SpanSettings()])
+def test_each_weight_is_named_after_a_corpus(settings):
+    weights = {name for name in vars(settings) if name.endswith("_weight")} - {"unlabelled_weight"}
+    assert weights and weights <= set(map(weight_setting, MIXTURES["all"]))
 
 
 def test_an_encoder_with_one_shared_layer_is_trained_too(encoder_folder, tmp_path):

@@ -13,6 +13,7 @@ from coord_rank.gold.mending import mended
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import Annotated, annotate_all
 from coord_rank.joiners import JOINERS, PAPER_JOINERS
+from coord_rank.loaded import load_system
 from coord_rank.spans.calibration import Scored, calibrated, calibration_error, with_precise_joiners
 from coord_rank.spans.decoder import decode, options
 from coord_rank.spans.finder import SpanFinder
@@ -265,7 +266,7 @@ def test_conjuncts_from_dependencies_leave_shared_words_out():
 
 @pytest.mark.parametrize("name", ["english", "a BiLSTM"])
 def test_an_answer_does_not_depend_on_its_batch(name, span_run):
-    finder = coord_rank.load(name if name == "english" else span_run[0])._finder
+    finder = load_system(name if name == "english" else span_run[0]).finder
     sentences = [s.words for s in Split.of_corpus("sample", "train").sentences]
     for words, (together, _) in zip(sentences, finder.find(sentences)):
         ((alone, _),) = finder.find([words])

@@ -108,6 +108,10 @@ class Mixture:
         return [example for examples in self.by_corpus.values() for example in examples]
 
 
+def weight_setting(corpus: str) -> str:
+    return f"{corpus.replace('-', '_')}_weight"
+
+
 def mixture(corpora: Corpora, joiners: Collection[str], settings: Any, mend: bool) -> Mixture:
     """`settings` has `plain_share`, and a weight for some corpora, such as `genia_weight`."""
     training = {name: parts["train"] for name, parts in corpora.items() if "train" in parts}
@@ -116,8 +120,7 @@ def mixture(corpora: Corpora, joiners: Collection[str], settings: Any, mend: boo
         found = [gold_example(*sentence, joiners) for sentence in part.sentences(joiners, mend)]
         by_corpus[name] = examples = [example for example in found if example]
         log.info("%s: can learn %d of %d sentences", name, len(examples), len(found))
-        setting = f"{name.replace('-', '_')}_weight"
-        weight = getattr(settings, setting, 1.0) if len(training) > 1 else 1.0
+        weight = getattr(settings, weight_setting(name), 1.0) if len(training) > 1 else 1.0
         chances += [
             weight * (1.0 if _has_coordination(example, joiners) else settings.plain_share)
             for example in examples

@@ -16,6 +16,8 @@ _CONNECTIVES = frozenset(
     + [("for", "example"), ("for", "instance"), ("in", "turn"), ("in", "particular")]
     + [("in", "addition"), ("that", "is")]
 )
+# These go with the joiner, as in `and so`, `or else` and `but rather`.
+_JOINER_PARTS = frozenset("so yet else rather either neither both".split())
 
 
 def _bracket_pairs(words: Sequence[str]) -> list[tuple[int, int]]:
@@ -137,3 +139,16 @@ class Edges:
             start += 2 * (self.words[start + 2] == ",")  # not `in addition to`
         start += start > span[0] and start + 1 < end and self.words[start] == ","
         return start, end
+
+    def with_own_adverbs(self, span: Span, earliest: int) -> Span:
+        """A later verb phrase, with the words between it and `earliest`, the first past its joiner.
+
+        Some treebanks leave out the `never` of `left and never came back`, though it can belong to
+        no other conjunct. A connective stays out, and so does what is set off by punctuation.
+        """
+        start, end = span
+        between = self.words[earliest:start]
+        if not between or any(map(is_punctuation, between)):
+            return span
+        earliest += between[0].lower() in _JOINER_PARTS
+        return min(start, self.without_connective((earliest, end))[0]), end

@@ -18,12 +18,13 @@ from conftest import REPOSITORY, SAMPLE, python, refusal
 from bist_conj.annotator import Annotator
 from bist_conj.model import BUILT_IN, KIND, MODEL_FILE
 from bist_conj.settings import Settings as ParserSettings
+from coord_rank.coordination import Coordination
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import grammar_trees
 from eval import earlier
 from eval.experiments import all_jobs, paper_jobs
 from eval.measure.probe import probe
-from eval.measure.raw_text import detokenize
+from eval.measure.raw_text import detokenize, score_split
 from eval.measure.vectors import vectors_for
 from eval.records import COMMITTED, Records, by_sentence, pack
 from eval.runner import run_jobs
@@ -35,7 +36,7 @@ from eval.tables.report import markdown
 from repro import InputError, model_file
 from repro.corpora import trees
 from repro.corpora.conll import read_treebank
-from repro.corpora.penn import bracketed
+from repro.corpora.penn import bracketed, parse_trees
 from repro.neural.vectors import read_vectors, vectors_checksum
 from repro.run_folder import read_json
 from repro.scores import Counts
@@ -295,6 +296,19 @@ def test_corpus_text_stays_text_and_is_spelled_as_typed():
         "PRP VBZ RB HYPH VBN -LRB- RB -RRB- .".split(),
     )
     assert detokenize(words, tags) == "It's well-known (so)."
+
+
+def test_a_system_is_not_shown_an_escape_that_has_a_mark_glued_to_it():
+    tree = "(NP (NP (NN tea)) (CC and) (NP (NN rice) (-LRB- -LRB-) (JJ wild)) (. -RRB-.))"
+    shown = []
+
+    def system(texts):
+        shown.extend(texts)
+        return [[Coordination(3, ((0, 3), (6, 16)), "NP")]]  # to the closing bracket
+
+    found = score_split(system, Split("one", list(parse_trees([tree], "one"))))
+    assert shown == ["tea and rice (wild)."]
+    assert found["systems"]["raw"]["alike"] == [(1, 1, 1)]
 
 
 def test_someone_elses_results_md_is_left_alone(tmp_path):

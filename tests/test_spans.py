@@ -152,6 +152,25 @@ def test_no_conjunct_is_a_connective_or_holds_half_a_pair_of_marks(text, pairs, 
     assert conjuncts == expected
 
 
+@pytest.mark.parametrize(
+    "between, kind, expected",
+    [
+        ("never", "VP", "never returned"),
+        ("pretty much", "VP", "pretty much returned"),
+        ("then quietly", "VP", "quietly returned"),
+        ("so then never", "VP", "never returned"),
+        ("then", "VP", "returned"),
+        ("yet", "VP", "returned"),
+        (", in May ,", "VP", "returned"),
+        ("not", "ADJP", "returned"),
+    ],
+)
+def test_a_later_verb_phrase_keeps_its_own_adverbs(between, kind, expected):
+    verb = 2 + len(between.split())
+    found = decoded(f"left and {between} returned", {1: [(0, 1, verb, verb + 1, 5)]}, kind=kind)
+    assert found == [["and", "left", expected]]
+
+
 def test_an_unlikely_pair_does_not_stand_in_for_an_unsound_one():
     assert decoded("a and b ( c d )", {1: [(0, 1, 2, 5, 9), (0, 1, 2, 3, 1)]}) == []
 

@@ -8,7 +8,7 @@ import coord_rank
 from eval.measure.raw_text import detokenize
 from repro.corpora.conll import read_conll
 from repro.corpora.named import dependency_files
-from repro.corpora.penn import tagged
+from repro.corpora.penn import tagged, unescaped
 from repro.corpora.trees import corpus_trees
 from repro.settings import fingerprint
 
@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
 def _as_typed(text: str) -> str:
     """MCTB tags a hyphen as a dash, writes a dash as two, and glues marks to some brackets."""
-    text = text.replace("-LRB-", "(").replace("-RRB-", ")").replace(" - -", " --")
+    text = unescaped(text).replace(" - -", " --")
     return re.sub(r"(?<=\w) - (?=\w)", "-", text).replace(" )", ")").replace("( ", "(")
 
 

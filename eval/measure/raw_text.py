@@ -19,11 +19,12 @@ from coord_rank.spans.calibration import outcomes, reliability
 from eval import spacy_baseline
 from eval.records import Record
 from eval.span_jobs import RAW_CORPORA
+from repro.corpora.penn import unescaped
 from repro.corpora.trees import mctb_genres
 
 System = Callable[[list[str]], Iterable[list[Coordination]]]
-_CLOSING = {*".,;:!?%)]}", "n't", "'s", "'m", "'d", "'re", "'ve", "'ll", "...", "'S"}
-_OPENING = set("([{$#")
+_CLOSING = {*".,;:!?%)]}", ").", "),", "n't", "'s", "'m", "'d", "'re", "'ve", "'ll", "...", "'S"}
+_OPENING = {*"([{$#", '("'}
 
 
 def detokenize(words: Sequence[str], tags: Sequence[str]) -> str:
@@ -103,7 +104,9 @@ def _answers(
 
 
 def _with_coordinator(split: Split) -> list[Annotated]:
-    return [sentence for sentence in split.sentences if coordinator_positions(sentence.words)]
+    """With their brackets as they were typed."""
+    kept = (sentence for sentence in split.sentences if coordinator_positions(sentence.words))
+    return [replace(sentence, words=list(map(unescaped, sentence.words))) for sentence in kept]
 
 
 def score_split(system: System, split: Split) -> Record:

@@ -49,6 +49,13 @@ def tagged(tree: Tree) -> list[tuple[str, str]]:
     return [(word, split_label(tag)[0]) for word, tag in tree.pos()]
 
 
+def unescaped(text: str) -> str:
+    """The reader spells out an escape that is a whole word. MCTB also has words like `-RRB-.`."""
+    for escape, bracket in _BRACKETS.items():
+        text = text.replace(escape, bracket)
+    return text
+
+
 def _close(parts: list, place: str, unlabelled: str) -> Tree | None:
     """The node for one bracket's contents, or None if nothing in it is spoken."""
     label = parts.pop(0) if parts and isinstance(parts[0], str) else unlabelled

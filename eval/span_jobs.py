@@ -11,6 +11,8 @@ from eval.records import Job, file_hash, pins
 
 RAW_CORPORA = ("genia", "craft", "masc")
 GOLD_ALONE = "train-gold-alone"
+ROUNDS = ("train-english", "train-english-more")  # of distillation
+MADE_BY = {"english": ROUNDS[-1], "english-large": "train-english-large"}
 _TABLES = ("spans",)
 _MINILM = EncoderSettings(layers=6, frozen_layers=0, rank=0, learning_rate=0.0003)
 # The student has met the gold twice already. It now meets half as much, drawn by another seed.
@@ -30,16 +32,23 @@ _STUDENT = replace(
 
 
 def _training_jobs() -> Iterator[Job]:
-    """Each leaves a model in its folder. Those of the last two are the built-in ones."""
+    """Each leaves a model in its folder. `MADE_BY` names those of the built-in ones."""
     gold, module = pins(*MIXTURES["all"]), "eval.measure.span_training"
     small = {"name": "sentence-transformers/all-MiniLM-L6-v2", "settings": _MINILM, "test": True}
     yield Job(GOLD_ALONE, _TABLES, f"{module}:encoder", small, gold, 40)
     large = {"name": "FacebookAI/roberta-base", "settings": EncoderSettings(), "test": False}
-    yield Job("train-english-large", _TABLES, f"{module}:encoder", large, gold, 90)
+    yield Job(MADE_BY["english-large"], _TABLES, f"{module}:encoder", large, gold, 90)
     student = {"start": GOLD_ALONE, "settings": _STUDENT, "words_per_file": 130_000}
     teacher = {"teacher": file_hash(BUILT_IN / "english-large.model")}
     function = f"{module}:distilled"
-    yield Job("train-english", _TABLES, function, student, gold | teacher, 120, kept=True)
+    yield Job(ROUNDS[0], _TABLES, function, student, gold | teacher, 120, kept=True)
+    more = {
+        "start": ROUNDS[0],
+        "settings": replace(_STUDENT, seed=3),
+        "first_word": student["words_per_file"],
+        "words_per_file": 420_000,
+    }
+    yield Job(ROUNDS[1], _TABLES, function, more, gold | teacher, 170, kept=True)
 
 
 def span_jobs() -> Iterator[Job]:

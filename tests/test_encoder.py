@@ -26,6 +26,7 @@ from coord_rank.spans.training.corpora import corpus_parts, mixture, weight_sett
 from coord_rank.spans.training.mixtures import MIXTURES
 from coord_rank.spans.transformer.settings import EncoderSettings
 from coord_rank.systems import KIND, MODEL_FILE
+from eval.measure import span_training
 from repro import model_file
 from repro.errors import InputError
 from repro.scores import Counts
@@ -351,6 +352,24 @@ def test_a_student_learns_from_text_alone_what_its_teacher_says(
         answers(finder_in(f), sentences) for f in (runs["onnx"], tmp_path / "student")
     )
     assert np.mean([a == b for a, b in zip(taught, learned) if a]) > 0.5
+
+
+def test_a_round_of_distillation_records_the_scores_of_its_start(
+    runs, corpora, tmp_path, monkeypatch
+):
+    sentences = [" ".join(s.words) for s in corpora["sample"]["train"].gold(JOINERS)]
+    (tmp_path / "text").mkdir()
+    (tmp_path / "text" / "a.txt").write_text("\n\n".join(sentences), encoding="utf-8")
+    shutil.copytree(runs["onnx"], tmp_path / "first")
+    shutil.copy(runs["adapters"] / MODEL_FILE, tmp_path / "english-large.model")
+    monkeypatch.setenv("COORD_DATA", str(tmp_path))
+    monkeypatch.setattr(span_training, "BUILT_IN", tmp_path)
+    monkeypatch.setattr(span_training, "_all_gold", lambda: dict.fromkeys("ab", corpora["sample"]))
+    record = span_training.distilled(tmp_path / "second", "first", replace(WHOLE, epochs=1), 200)
+    systems = json.loads(json.dumps(record["splits"]["a dev"]["systems"]))
+    assert systems["start"] == results(runs["onnx"])["splits"]["dev"]["systems"]["spans"]
+    exact, rounded = (Counts.total(systems[name]["inner"]).f1 for name in ("float", "spans"))
+    assert exact == pytest.approx(rounded, abs=10) and exact > 0
 
 
 def test_training_starts_from_a_saved_model(runs, corpora, tmp_path):

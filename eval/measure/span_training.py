@@ -1,14 +1,21 @@
 """The runs that train span models."""
 
+from itertools import accumulate
 from pathlib import Path
 
+from coord_rank.gold.metrics import corpus_counts
+from coord_rank.joiners import PAPER_JOINERS
 from coord_rank.spans.bilstm.settings import SpanSettings
+from coord_rank.spans.calibration import Scored
+from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.training.corpora import Corpora, corpus_parts
 from coord_rank.spans.training.mixtures import MIXTURES
+from coord_rank.spans.training.run import CHECKPOINT, dev_gold
 from coord_rank.spans.transformer.settings import EncoderSettings
-from coord_rank.systems import BUILT_IN, MODEL_FILE, transformer_extra
+from coord_rank.systems import BUILT_IN, KIND, MODEL_FILE, restore_span_finder, transformer_extra
 from eval.measure.raw_text import scores_of
 from eval.records import Record, file_hash
+from repro import model_file
 from repro.corpora.download import data_folder
 from repro.errors import InputError
 from repro.files import write_text
@@ -39,34 +46,66 @@ def encoder(folder: Path, name: str, settings: EncoderSettings, test: bool) -> R
     return record
 
 
-def text_sample(folder: Path, words_per_file: int) -> list[Path]:
-    """The first paragraphs of each file of unlabelled text, whose paragraphs are shuffled."""
+def paragraphs_between(text: str, first: int, last: int) -> list[str]:
+    """Those that start from word `first` and before word `last`; all, if none starts so late."""
+    paragraphs = text.split("\n\n")
+    starts = accumulate((len(paragraph.split()) for paragraph in paragraphs), initial=0)
+    return [p for p, start in zip(paragraphs, starts) if first <= start < last] or paragraphs
+
+
+def text_sample(folder: Path, first: int, last: int) -> list[Path]:
+    """The same stretch of each file of unlabelled text, whose paragraphs are shuffled."""
     sources = sorted((data_folder() / "text").glob("*.txt"))
     if not sources:
         raise InputError(f"{data_folder() / 'text'}: holds no .txt file; see docs/corpora.md")
     folder.mkdir(parents=True, exist_ok=True)
     for source in sources:
-        kept, words = [], 0
-        for paragraph in source.read_text(encoding="utf-8").split("\n\n"):
-            if words < words_per_file:
-                kept.append(paragraph)
-                words += len(paragraph.split())
+        kept = paragraphs_between(source.read_text(encoding="utf-8"), first, last)
         write_text(folder / source.name, "\n\n".join(kept))
     return [folder / source.name for source in sources]
 
 
-def distilled(folder: Path, start: str, settings: EncoderSettings, words_per_file: int) -> Record:
-    """`start` names the job whose model goes on to learn from `english-large`."""
+def _in_float(folder: Path, settings: EncoderSettings) -> SpanFinder:
+    """A finished run's model, with its weights as they were before rounding."""
+    from coord_rank.spans.transformer.torch_scorer import TorchScorer
+
+    stored = model_file.read(folder / MODEL_FILE, KIND, dict)
+    weights = model_file.read(folder / CHECKPOINT, "checkpoint", dict)["last"]
+    scorer = TorchScorer.with_weights(stored, settings, weights)
+    scorer.network.in_bfloat16 = False
+    return SpanFinder.restore(scorer, stored)
+
+
+def _add_dev_scores(splits: Record, corpora: Corpora, finders: dict[str, SpanFinder]) -> None:
+    for name, gold in dev_gold(corpora).items():
+        for system, finder in finders.items():
+            paper = finder.with_joiners(PAPER_JOINERS)
+            predictions = Scored.by(paper, gold).predictions(paper)
+            splits[f"{name} dev"]["systems"][system] = corpus_counts(predictions, gold)
+
+
+def distilled(
+    folder: Path, start: str, settings: EncoderSettings, words_per_file: int, first_word: int = 0
+) -> Record:
+    """`start` names the job whose model goes on to learn from `english-large`.
+
+    Each file of text is read from `first_word` up to `words_per_file`. The record also has the
+    dev scores of the model that it starts from, and of the new one in float32.
+    """
     with transformer_extra("this job"):
         from coord_rank.spans.transformer.training import Distillation, FromModel, train
 
     first = folder.parent / start / MODEL_FILE
     if not first.exists():
         raise InputError(f"{first}: is missing; run {start} first, with the same --outdir")
-    texts = text_sample(folder / "text", words_per_file)
+    texts = text_sample(folder / "text", first_word, words_per_file)
     taught = Distillation(BUILT_IN / "english-large.model", texts, "utf-8", folder / "stages")
     words = sum(len(path.read_text(encoding="utf-8").split()) for path in texts)
-    results = train(_all_gold(), settings, folder, FromModel(first), taught)
+    corpora = _all_gold()
+    results = train(corpora, settings, folder, FromModel(first), taught)
+    before = model_file.read(first, KIND, lambda state: restore_span_finder(state, first))
+    others = {"start": before, "float": _in_float(folder, settings)}
+    _add_dev_scores(results["splits"], corpora, others)
     return _record(results, folder) | {"text_words": words}
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from coord_rank.spans.calibration import LEAST_PRECISION, calibration_error
 from eval.bootstrap import paired
 from eval.records import Record, Records, by_sentence
-from eval.span_jobs import GOLD_ALONE, RAW_CORPORA
+from eval.span_jobs import GOLD_ALONE, MADE_BY, RAW_CORPORA, ROUNDS
 from eval.tables.cells import CORPUS_NAMES, NOT_RUN, PUBLISHED, cell, counts, published, table
 from repro.corpora.named import MCTB_GENRES
 from repro.scores import Counts, percent
@@ -18,7 +18,6 @@ RAW_SYSTEMS = {
     "coord_rank genia": "raw-genia",
     "spaCy with the rule": "raw-spacy",
 }
-_MODELS = ("english", "english-large")
 _MEASURES = ("inner", "exact", "whole")
 _TYPES = ("NP", "VP", "S", "ADJP", "PP", "SBAR", "UCP", "ADVP")
 
@@ -108,22 +107,52 @@ def _from_raw_text(records: Records) -> Iterator[str]:
     )
 
 
+def _dev_rows(run: Record, system: str, splits: Sequence[str]) -> np.ndarray:
+    return np.vstack([by_sentence(counts(run, split, system, "inner")) for split in splits])
+
+
+def _dev_changes(before: tuple[Record, str], after: tuple[Record, str]) -> Iterator[str]:
+    """On MCTB, and on all the dev sets. Each side is a run and one of its systems."""
+    for splits in (["mctb dev"], list(after[0]["splits"])):
+        old, new = (_dev_rows(*side, splits) for side in (before, after))
+        yield f"{Counts(*new.sum(axis=0)).f1:.2f}"
+        yield str(paired([old], [new], "f1"))
+
+
 def _distillation(records: Records) -> Iterator[str]:
-    yield "### What distillation adds"
-    alone, taught, run = map(records.get, (GOLD_ALONE, "raw-english", "train-english"))
-    if not (alone and taught and run):
+    yield "### What distillation adds, and what int8 costs"
+    alone, first, second, taught = map(records.get, (GOLD_ALONE, *ROUNDS, "raw-english"))
+    if not (alone and first and second and taught):
         yield NOT_RUN.capitalize() + "."
         return
     yield (
-        "`english` is the first row's model, trained further on gold and on the labels of "
-        f"`english-large`. Of {run['text_words']:,} words of plain text, the teacher labelled the "
-        f"sentences with a joiner, which have {run['labelled_words']:,} tokens. The gain includes "
-        "that of meeting the gold again."
+        "`english` is MiniLM, trained on gold alone and then in two rounds on gold and the labels "
+        "of `english-large`. The teacher labelled the sentences with a joiner: "
+        f"{first['labelled_words']:,} tokens in {first['text_words']:,} words of plain text, then "
+        f"{second['labelled_words']:,} in {second['text_words']:,}, all new but for three small "
+        "genres. A gain includes that of meeting the gold again. Inner F1 on dev, on gold tokens:"
+    )
+    steps = {
+        "First round, over gold alone": ((alone, "spans"), (first, "spans")),
+        "Second round, over the first": ((second, "start"), (second, "spans")),
+        "`english` in int8, over float32": ((second, "float"), (second, "spans")),
+    }
+    yield table(
+        ["Step", "MCTB", "Gain", "All dev sets", "Gain"],
+        ([step, *_dev_changes(*sides)] for step, sides in steps.items()),
+    )
+    yield (
+        "On the test sets, as on the first screen. The first round above and the model on gold "
+        "alone were scored without the rule that a verb phrase keeps its own adverbs, so the "
+        "gain below includes that rule's, which is about a point on MCTB dev."
     )
     gains = (paired([_rows(alone, c)], [_rows(taught, c)], c[3]) for c in _MAIN)
     yield table(
         ["MiniLM in int8", *(column[0] for column in _MAIN)],
-        [["On gold alone", *(_score(alone, column) for column in _MAIN)], ["Gain", *gains]],
+        [
+            ["On gold alone", *(_score(alone, column) for column in _MAIN)],
+            ["Gain of `english`", *gains],
+        ],
     )
 
 
@@ -135,7 +164,7 @@ def _joiner_cell(run: Record, kind: str) -> str:
 
 def _joiners(records: Records) -> Iterator[str]:
     yield "### By joiner, on dev"
-    runs = {name: run for name in _MODELS if (run := records.get(f"train-{name}"))}
+    runs = {name: run for name, job in MADE_BY.items() if (run := records.get(job))}
     if not runs:
         yield NOT_RUN.capitalize() + "."
         return
@@ -156,7 +185,7 @@ def _joiners(records: Records) -> Iterator[str]:
 
 def _calibration(records: Records) -> Iterator[str]:
     yield "### Calibration, on MCTB dev"
-    runs = {name: run["calibration"] for name in _MODELS if (run := records.get(f"raw-{name}"))}
+    runs = {name: run["calibration"] for name in MADE_BY if (run := records.get(f"raw-{name}"))}
     if not runs:
         yield NOT_RUN.capitalize() + "."
         return

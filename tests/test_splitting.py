@@ -32,6 +32,11 @@ We sell {NP [figs] as well as [nuts]}. > We sell figs.|We sell nuts.
 He {VP [dried {NP [figs] and [nuts]}] and [left]}. > He dried figs.|He dried nuts.|He left.
 It {VP not only [bends^VBZ] but also [rolls^VBZ]}. > It bends.|It rolls.
 It hits^VBZ {NP [skin] and, possibly, [bone]}. > It hits skin.|It hits possibly bone.
+It {VP [eased pain] and, [in some men, helped sleep]}. > It eased pain.|It, in some men, helped sleep.
+It {VP [eased pain] and, in some men, [helped sleep]}. > It eased pain.|It, in some men, helped sleep.
+{NP [Cats^NNS] and, in some homes, [dogs]} {VP can swim}. > Cats can swim.|In some homes, dogs can swim.
+In May, {NP [cats] and, in some homes, [dogs]} {VP can swim}. > In May, cats can swim.|In May, in some homes, dogs can swim.
+She {VP [knocked] and then, slowly, [entered]}. > She knocked.|She then, slowly, entered.
 Oil^VB {NP [the lock] and then [the hinge]}. > Oil the lock.|Oil the hinge.
 See^VB {NP ([A]) and ([B])}. > See (A).|See (B).
 She liked {NP “[tea],” “[jam]” and “[cod].”} > She liked “tea”.|She liked “jam”.|She liked “cod.”
@@ -47,6 +52,7 @@ There {VP are {NP [a pen] and [some pads]}}. > There is a pen.|There are some pa
 {NP Rules^NNS {NML [3] and [4]}} {VP apply^VBP}. > Rule 3 applies.|Rule 4 applies.
 It is {NP an {ADJP [old] and [cheap]} car}. > It is an old car.|It is a cheap car.
 He{VP ['s old] and [has a cat]}. > He's old.|He has a cat.
+He{VP ['s old] and, [of course, has a cat]}. > He's old.|He, of course, has a cat.
 We've {VP [dined^VBN] and [like it]}. > We've dined.|We like it.
 {S [It rained], but [who cares^VBZ]}? > It rained.|Who cares?
 {S [Are you in], and [is he out]}? > Are you in?|Is he out?

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from coord_rank.coordination import Span
 from coord_rank.splitting import cues
 from coord_rank.splitting.agreement import respellings
 from coord_rank.splitting.draft import Draft
@@ -47,35 +48,63 @@ def _with_space(parse: Parse, at: int) -> Range:
     return parse.ranges[at - 1][1] if at else 0, parse.ranges[at][1]
 
 
-def _connective(parse: Parse, series: Series, number: int) -> list[Range]:
-    """What stands between the coordinator and the conjunct, if it matters: *and possibly B*."""
+def _past_coordinator(series: Series, number: int) -> Span:
+    """The words between a later conjunct and its coordinator, if it has one."""
     start, end = series.gaps[number - 1]
-    start = max(
-        (link.coordinator_span[1] for link in series.links if start <= link.coordinator < end),
-        default=end,
-    )
+    links = (link for link in series.links if start <= link.coordinator < end)
+    return max((link.coordinator_span[1] for link in links), default=end), end
+
+
+def _connective(parse: Parse, series: Series, number: int) -> list[int]:
+    """Those of them that matter: *and possibly B*."""
     idle = cues.ADDITIVE if series.of_predicates else cues.SEQUENTIAL
-    kept = [
+    return [
         at
-        for at in range(start, end)
+        for at in range(*_past_coordinator(series, number))
         if parse.words[at] not in idle and parse.words[at] not in ",;:--"
     ]
-    if not kept:
+
+
+def _lead_in(parse: Parse, series: Series, number: int) -> list[Range]:
+    """The connective, with the space after it. Its comma stays only if it ends a longer aside."""
+    if not (kept := _connective(parse, series, number)):
         return []
-    last = end if series.of_sentences else kept[-1] + 1
+    end = series.conjuncts[number][0]
+    last = end if series.of_sentences or len(kept) > 1 else kept[-1] + 1
     return [parse.characters((kept[0], last)), (parse.ranges[end - 1][1], parse.ranges[end][0])]
+
+
+def _opens_with_aside(parse: Parse, series: Series, number: int) -> bool:
+    """As in *and, in some patients, improved sleep*, whose second comma needs the first."""
+    start, end = _past_coordinator(series, number)
+    if start == end or parse.words[start] != ",":
+        return False
+    if parse.words[start + 1 : end][-1:] == [","]:
+        return len(_connective(parse, series, number)) > 1
+    return "," in parse.words[slice(*series.conjuncts[number])]
+
+
+def _open_aside(draft: Draft, parse: Parse, series: Series) -> None:
+    """Puts a comma after the word before the series, unless that word only links two clauses."""
+    before = series.start - 1
+    if before >= 0 and parse.words[before][-1].isalnum() and parse.tags[before] != "CC":
+        end = parse.ranges[before][1]
+        draft.replace((end, end), "," if parse.text[end].isspace() else ", ")
 
 
 def take(draft: Draft, parse: Parse, series: Series, number: int, connective: bool = True) -> None:
     """Cuts a series down to one of its conjuncts."""
     conjuncts = [parse.characters(conjunct) for conjunct in series.conjuncts]
     kept = completed(parse.text, conjuncts, number) or [conjuncts[number]]
-    if number and connective and kept[0][0] == conjuncts[number][0]:
-        kept = [*_connective(parse, series, number), *kept]
+    has_lead_in = number and connective and kept[0][0] == conjuncts[number][0]
+    if has_lead_in:
+        kept = [*_lead_in(parse, series, number), *kept]
     whole = parse.characters(series.span)
     draft.reduce(whole, kept)
     if number and parse.text[whole[0] - 1 : whole[0]].isalnum():
         draft.replace((whole[0], whole[0]), " ")  # "it|'s small and has"
+    if has_lead_in and _opens_with_aside(parse, series, number):
+        _open_aside(draft, parse, series)
     end = series.conjuncts[number][1]
     closing = parse.words[end - 2 : end]
     if closing == [",", '"'] and parse.words[series.end - 2 : series.end] != closing:

@@ -83,6 +83,10 @@ We're {VP [open^JJ] and [deliver^VB]}. > We're open.|We deliver.
 She{VP ['s^POS in] and [will stay^VB]}. > She's in.|She will stay.
 {NP [Al] and [Bo]} {VP agree^VBP {PP with us}}. > Al agrees with us.|Bo agrees with us.
 She{VP ['s in] and [{VP [will stay^VB] but [is ill]}]}. > She's in.|She will stay.|She is ill.
+{NP [Al] and [Bo]} {VP crossed {NP the road}}. > Al crossed the road.|Bo crossed the road.
+{NP [Al] and [Bo]} {VP were {VP touched^VBN}}. > Al was touched.|Bo was touched.
+He {VP is {UCP [old] and [the best^JJS cook alive^JJ]}}. > He is old.|He is the best cook alive.
+It {VP is {ADJP [cheap] and [a bit risky^JJ]}}. > It is cheap.|It is a bit risky.
 We met {NP [clients] and [colleagues]}. > We met clients.|We met colleagues.
 We met {NP writers {NML [Al] and [Bo]}}. > We met writer Al.|We met writer Bo.
 {PP Among^IN them} {VP were {NP [Al] and [Bo]}}. > Among them was Al.|Among them was Bo.
@@ -104,6 +108,8 @@ WHOLE = """
 together: It runs^VBZ between {NP [the yard] and [the lane]}.
 together: {NP [Salt] and [ice]} {VP melted together}.
 together: Whisk^VB together {NP [oil] and [vinegar]}.
+together: {NP [The hose] and [the wire]} {VP touch^VBP}.
+together: {NP [The road] and [the canal]} {VP have {VP crossed^VBN {PP at Ely}}}.
 together: {NP [Frogs] and [toads]} {VP are similar}.
 together: {NP [Al] and [Bo]} {VP met {PP in May}}.
 together: {NP [Al] and [Bo]} {VP are {NP the best^JJS cooks}}.
@@ -149,6 +155,7 @@ name: It suits^VBZ {NP ages {NML [12] and [up]}}.
 dependent: We studied {NP [the law] and [its effects]}.
 dependent: We {VP [had tea at noon] and [a cake at four]}.
 dependent: {S [Al had tea] and [Bo coffee]}.
+dependent: The inn {VP was {ADJP [cheap] and [the staff very^RB kind^JJ]}}.
 dependent: {S [Al can swim^VB] but [Bo can't]}.
 dependent: We use {NP {ADJP [sea-] and [landlocked]} ports}.
 dependent: We sell food ({NP [tea] and [jam]}).

@@ -65,6 +65,8 @@ RECIPROCAL = _inflected("""meet met agree disagree differ interact cooperat coll
     link align correlat compar mix separat independent (in)?compatibl interchangeabl connect match
     sufficient enough friend partner brother sister twin cousin neighbou?r rival enemie allie
     colleague lover opposite synonym coupl pair team""")
+# With an object, these are said of each: "Al and Bo crossed the road".
+RECIPROCAL_WITHOUT_OBJECT = _inflected("touch cross intersect kiss embrac clash converg diverg")
 MEASURES = _inflected("hundred thousand year month week day hour minute foot feet pound dollar")
 AMOUNTS = _words("dozens hundreds thousands millions billions half")
 

@@ -5,7 +5,7 @@ from coord_rank.splitting import cues
 from coord_rank.splitting.agreement import number_of, plural_complement
 from coord_rank.splitting.groups import introduces_examples
 from coord_rank.splitting.inflection import PLURAL, singular
-from coord_rank.splitting.parse import FINITE, NOMINALS, VERBS, Parse
+from coord_rank.splitting.parse import ADJECTIVES, FINITE, NOMINALS, NOUNS, VERBS, Parse
 from coord_rank.splitting.place import Place
 from coord_rank.splitting.series import unclosed
 from coord_rank.splitting.word_parts import completed
@@ -67,6 +67,18 @@ def hides_a_clause(place: Place) -> bool:
     is_name = parse.tags[end - 1] in ("NNP", "PRP")
     is_subject = parse.words[start] in ("he", "she", "we", "they")
     return (leaves_object and is_name and parse.tags[first] != "NNP") or names_a_score or is_subject
+
+
+def lacks_a_copula(place: Place) -> bool:
+    """*The hotel was [clean] and [the staff friendly]*, but not *[the best player alive]*"""
+    parse, series = place.parse, place.series
+    (_, first_end), (start, end) = series.conjuncts[0], series.conjuncts[-1]
+    if place.heads or not any(unit.text in cues.COPULAS for unit in place.verbs_before):
+        return False
+    tags = [tag for tag in parse.tags[start:end] if tag != "RB"]
+    is_definite = parse.words[start] == "the" or parse.tags[start] == "PRP$"
+    has_subject = is_definite and len(tags) > 2 and tags[-2] in NOUNS and "JJS" not in tags
+    return has_subject and {parse.tags[first_end - 1], tags[-1]} <= ADJECTIVES
 
 
 def is_one_verb(place: Place) -> bool:
@@ -139,6 +151,7 @@ def is_dependent(place: Place) -> bool:
         is_an_aside,
         lacks_a_verb,
         hides_a_clause,
+        lacks_a_copula,
         is_one_verb,
         lacks_half_a_word,
         has_stray_words,

@@ -112,6 +112,16 @@ def is_governed_as_a_group(place: Place) -> bool:
     return bool(cues.GROUP_VERBS.fullmatch(verb.text)) and not is_one_side
 
 
+def _verb_without_object(place: Place) -> str:
+    """The predicate's last verb, if it is active and has neither an object nor a partner."""
+    verbs = [unit for unit in place.said if unit.label in VERBS]
+    if not verbs or any(unit.label in NOMINALS | {"PRP"} for unit in place.said):
+        return ""
+    is_passive = verbs[-1].label == "VBN" and any(verb.text in cues.BE for verb in verbs)
+    has_partner = place.parse.word(verbs[-1].end) in ("with", "to", "from", "into", "on", "over")
+    return "" if is_passive or has_partner else verbs[-1].text
+
+
 def acts_as_a_group(place: Place) -> bool:
     """*A and B differ*; *A and B are the best*; *A and B is a dish*; *take A and B together*"""
     parse, series = place.parse, place.series
@@ -131,6 +141,8 @@ def acts_as_a_group(place: Place) -> bool:
         is_reciprocal = cues.RECIPROCAL.fullmatch(parse.words[head]) and not names_a_partner
         if is_reciprocal and unit.label not in ("NN", "NNP"):
             return True
+    if cues.RECIPROCAL_WITHOUT_OBJECT.fullmatch(_verb_without_object(place)):
+        return True
     complement = plural_complement(place)
     return bool(complement and parse.tags[complement.start] not in ("JJ", "NN", "NNS", "NNP"))
 

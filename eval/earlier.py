@@ -19,12 +19,9 @@ _RANKER = (
 _PARSER = "NLTK's `word2vec_sample` as vectors, and a SYM of 1 for any two words that lack one"
 # A pattern for the names of a family's jobs, what it is called, and how its setup differed.
 FAMILIES = [
-    ("2016-genia-[rsjf]*", "2016 on Genia (its seed 2 is from uncommitted code)", _RANKER),
     ("2016-beta-*", "2016's Table 3", _RANKER),
     ("2017-ewt-*-[0-9]", "2017 on EWT", _PARSER),
     ("2017-craft-*-[0-9]", "2017 on CRAFT", _PARSER),
-    ("bench-predict", "Prediction speed", "earlier built-in models"),
-    ("bench-scale", "long inputs", "earlier built-in models"),
 ]
 
 

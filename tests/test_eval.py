@@ -33,6 +33,7 @@ from eval.tables import paper_2016, paper_2017, speed
 from eval.tables.cells import as_text
 from eval.tables.claims import claims, parser_claim
 from eval.tables.lesser_claims import lesser_claims
+from eval.tables.paper_2017 import unlike_vectors
 from eval.tables.report import markdown
 from repro import InputError, model_file
 from repro.corpora import trees
@@ -127,6 +128,13 @@ def test_a_comparison_keeps_its_earlier_records_until_it_has_all_its_new_ones(
     assert not list(shown.notice())
 
 
+def test_a_run_with_other_vectors_than_the_rest_is_named():
+    runs = [{"job": job, "data": {"vectors": own}} for job, own in zip("abc", "xyy")]
+    (sentence,) = unlike_vectors(runs)
+    assert sentence.startswith("The vectors of `a` were")
+    assert not list(unlike_vectors(runs[1:]))
+
+
 def test_a_run_finishes_one_comparison_before_it_starts_the_next():
     names = [job.name for job in paper_jobs() if job.minutes > 1]
     assert names[0] == "2017-ewt-sconj-1"
@@ -135,7 +143,7 @@ def test_a_run_finishes_one_comparison_before_it_starts_the_next():
         for pattern, _, _ in earlier.FAMILIES
         if (found := fnmatch.filter(names[1:], pattern))
     ]
-    assert len(spans) == 4
+    assert len(spans) == len(earlier.FAMILIES)
     assert all(end < start for (_, end), (start, _) in pairwise(sorted(spans)))
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from statistics import mode
 
 from eval.records import Record, Records
 from eval.tables.cells import (
@@ -24,6 +25,18 @@ VARIANTS = {
 }
 _COMMON = 1.0  # the labels shown are on at least this percentage of the arcs
 _FEATURES = ("CAP", "one capital", "SUF", "LEM", "SENTIMENT")
+
+
+def unlike_vectors(runs: list[Record]) -> Iterator[str]:
+    """Names the runs whose file of vectors is not that of most."""
+    checksums = {run["job"]: run.get("data", {}).get("vectors") for run in runs}
+    if len(set(checksums.values())) > 1:
+        usual = mode(checksums.values())
+        others = ", ".join(f"`{job}`" for job, own in checksums.items() if own != usual)
+        yield (
+            f"The vectors of {others} were trained apart from those of the other runs, "
+            "and are not identical to them."
+        )
 
 
 def _headlines(records: Records, corpus: str) -> Iterator[str]:
@@ -56,6 +69,7 @@ def _headlines(records: Records, corpus: str) -> Iterator[str]:
     ]
     conj = [f"{measure} {name}" for measure in ("Rel", "Rel+Att") for name in ("P", "R", "F1")]
     yield table(["System", "Seeds", "UAS", "LAS", *conj], ours + theirs)
+    yield from unlike_vectors([run for found in runs.values() for run in found.values()])
     if "control" in runs:
         difference = gain(runs["control"], runs["sconj"], ("parser", "parser"), "rel_att")
         outcome = f"{difference}, {difference.verdict()}" if difference else NOT_RUN

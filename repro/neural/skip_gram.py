@@ -1,7 +1,7 @@
 """Trains word vectors for --extrn and --vectors: gensim's skip-gram, on lower-case words.
 
 It reads plain text and the training splits of named corpora, and writes word2vec's text format,
-the commonest word first. The same input gives the same file.
+the commonest word first. On one machine, the same input gives the same file.
 """
 
 import argparse

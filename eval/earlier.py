@@ -12,17 +12,9 @@ from eval.records import COMMITTED, Record, Records
 from repro.run_folder import read_json
 
 FOLDER = COMMITTED / "earlier"
-_RANKER = (
-    "the 1-best flag on the coordinator's siblings only, and a classifier that sees the four "
-    "words whatever their tag"
-)
 _PARSER = "NLTK's `word2vec_sample` as vectors, and a SYM of 1 for any two words that lack one"
 # A pattern for the names of a family's jobs, what it is called, and how its setup differed.
-FAMILIES = [
-    ("2016-beta-*", "2016's Table 3", _RANKER),
-    ("2017-ewt-*-[0-9]", "2017 on EWT", _PARSER),
-    ("2017-craft-*-[0-9]", "2017 on CRAFT", _PARSER),
-]
+FAMILIES = [("2017-craft-*-[0-9]", "2017 on CRAFT", _PARSER)]
 
 
 class WithEarlier(Records):

@@ -114,17 +114,17 @@ def test_a_comparison_keeps_its_earlier_records_until_it_has_all_its_new_ones(
 ):
     monkeypatch.setattr(earlier, "COMMITTED", tmp_path)
     monkeypatch.setattr(earlier, "FOLDER", tmp_path / "earlier")
-    names = [f"2017-ewt-{variant}-{seed}" for variant in ("plain", "sconj") for seed in "123"]
+    names = [f"2017-craft-{variant}-{seed}" for variant in ("plain", "sconj") for seed in "123"]
     records = Records(tmp_path, [JOBS[name] for name in names])
     for name in names:
         put_parser(Records(earlier.FOLDER, []), name, 3 if "sconj" in name else 2)
     for name in names:
         shown = earlier.WithEarlier(records)
-        assert parser_claim(shown, "ewt", "rel_att").difference.gain == pytest.approx(200 / 9)
-        assert "2017 on EWT: NLTK's" in "".join(shown.notice())
+        assert parser_claim(shown, "craft", "rel_att").difference.gain == pytest.approx(200 / 9)
+        assert "2017 on CRAFT: NLTK's" in "".join(shown.notice())
         put_parser(records, name, 4)
     shown = earlier.WithEarlier(records)
-    assert parser_claim(shown, "ewt", "rel_att").difference.gain == 0
+    assert parser_claim(shown, "craft", "rel_att").difference.gain == 0
     assert not list(shown.notice())
 
 
@@ -138,12 +138,13 @@ def test_a_run_with_other_vectors_than_the_rest_is_named():
 def test_a_run_finishes_one_comparison_before_it_starts_the_next():
     names = [job.name for job in paper_jobs() if job.minutes > 1]
     assert names[0] == "2017-ewt-sconj-1"
+    comparisons = "2016-genia-[rsjf]*", "2016-beta-*", "2017-ewt-*-[0-9]", "2017-craft-*-[0-9]"
     spans = [
         (names.index(found[0]), names.index(found[-1]))
-        for pattern, _, _ in earlier.FAMILIES
+        for pattern in comparisons
         if (found := fnmatch.filter(names[1:], pattern))
     ]
-    assert len(spans) == len(earlier.FAMILIES)
+    assert len(spans) == len(comparisons)
     assert all(end < start for (_, end), (start, _) in pairwise(sorted(spans)))
 
 

@@ -23,6 +23,8 @@ PARSER_RUNS = {
     "craft": (("sconj", "plain", "control"), MOST_SEEDS),
     "ptb": (("sconj", "plain", "control"), 3),
 }
+# Six passes over CRAFT are about as many updates as the default ten over EWT.
+CRAFT_EPOCHS = 6
 # The built-in parser, and then one whole comparison after another, so that a run that is cut short
 # still settles some verdicts. Other jobs come last.
 _FIRST = ("2017-ewt-sconj-1", "2016-genia-*", "2017-craft-*", "2017-ewt-*", "2016-beta-*")
@@ -60,13 +62,15 @@ def _parser(corpus: str, variant: str, seed: int) -> Job:
     )
     if variant == "control":
         settings = replace(settings, conj_features=())
+    if corpus == "craft":
+        settings = replace(settings, epochs=CRAFT_EPOCHS)
     arguments = {"corpus": corpus, "settings": settings, "vectors": VECTORS}
     tables = (
         "2017-3",
         "2017-4",
         *(("2017-1", "2017-5") if seed == 1 and variant != "control" else ()),
     )
-    minutes = {"ewt": 13, "craft": 28}.get(corpus, 45)
+    minutes = {"ewt": 13, "craft": 18}.get(corpus, 45)
     name = f"2017-{corpus}-{variant}-{seed}"
     return Job(name, tables, "eval.measure.parsing:parser", arguments, pins(corpus), minutes)
 

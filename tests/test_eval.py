@@ -50,7 +50,9 @@ def put_parser(records, name, right):
     """Each of two sentences has 10 arcs, of which 4 are conj. The parser finds 5 conj in each."""
     rows = {"uas": [(9, 10, 10)] * 2, "las": [(right + 4, 10, 10)] * 2}
     rows |= {"rel": [(4, 5, 4)] * 2, "rel_att": [(right, 5, 4)] * 2}
-    records.put(JOBS[name], {"splits": pack({"test": {"systems": {"parser": rows}}})})
+    history = {"parser": [{"dev": las} for las in (1, 3, right)]}
+    splits = pack({"test": {"systems": {"parser": rows}}})
+    records.put(JOBS[name], {"history": history, "splits": splits})
 
 
 def test_tables_from_small_records(tmp_path):
@@ -64,6 +66,7 @@ def test_tables_from_small_records(tmp_path):
         "80.00 ± 0.00", "100.00 ± 0.00", "88.89 ± 0.00",
         "70.00 ± 14.14", "87.50 ± 17.68", "77.78 ± 15.71 |",
     ]  # fmt: skip
+    assert lines[-1].endswith("BIST (2/3, 2/3); BIST with S_conj (2/3, 3/3).")
     found = {claim.title: claim for claim in claims(records, "genia", ["ewt", "craft"])}
     ewt, craft = (found[f"2017, {c}, conj Rel+Att: S_conj over BIST"] for c in ("EWT", "CRAFT"))
     assert (ewt.seeds, ewt.published, ewt.difference.gain) == pytest.approx((2, 1.1, 100 * 3 / 9))

@@ -16,6 +16,7 @@ from eval.tables.cells import (
     table,
 )
 from eval.tables.claims import gain
+from repro.neural.training import best_epoch
 from repro.scores import Counts, percent
 
 VARIANTS = {
@@ -37,6 +38,16 @@ def unlike_vectors(runs: list[Record]) -> Iterator[str]:
             f"The vectors of {others} were trained apart from those of the other runs, "
             "and are not identical to them."
         )
+
+
+def _kept_epochs(runs: dict[str, dict[int, Record]]) -> Iterator[str]:
+    systems = []
+    for variant, found in runs.items():
+        histories = [run["history"]["parser"] for run in found.values()]
+        if kept := ", ".join(f"{best_epoch(history)}/{len(history)}" for history in histories):
+            systems.append(f"{VARIANTS[variant]} ({kept})")
+    if systems:
+        yield f"The epoch kept, of those run, for each seed: {'; '.join(systems)}."
 
 
 def _headlines(records: Records, corpus: str) -> Iterator[str]:
@@ -69,6 +80,7 @@ def _headlines(records: Records, corpus: str) -> Iterator[str]:
     ]
     conj = [f"{measure} {name}" for measure in ("Rel", "Rel+Att") for name in ("P", "R", "F1")]
     yield table(["System", "Seeds", "UAS", "LAS", *conj], ours + theirs)
+    yield from _kept_epochs(runs)
     yield from unlike_vectors([run for found in runs.values() for run in found.values()])
     if "control" in runs:
         difference = gain(runs["control"], runs["sconj"], ("parser", "parser"), "rel_att")

@@ -107,7 +107,7 @@ def _blocks(current: Records) -> Iterator[str]:
     yield from paper_2016.sections(records, "genia")
     yield "## 2017: the parser with S_conj"
     yield (
-        "Gold tags, pretrained vectors, and the best of ten epochs by dev LAS. Words tagged "
+        "Gold tags, pretrained vectors, and each run's best epoch by dev LAS. Words tagged "
         "as punctuation are not scored; CRAFT's symbols, such as `+` and `/`, are."
     )
     yield from paper_2017.sections(records, _OPEN_DEPENDENCIES)

@@ -137,7 +137,9 @@ def _open_data_only() -> Iterator[Job]:
     yield from span_jobs()
     yield from splitting_jobs()
     function = "eval.measure.sentence_breaks:compare"
-    read = pins("craft", "masc") | {"word lists": file_hash(lexicon.PATH)}
+    model = coord_rank.systems.BUILT_IN / f"{coord_rank.systems.DEFAULT_MODEL}.model"
+    files = {"word lists": file_hash(lexicon.PATH), "model": file_hash(model)}
+    read = pins("craft", "masc", "gum") | files
     yield Job("sentence-breaks", ("sentence-breaks",), function, {}, read, 4, kept=True)
 
 

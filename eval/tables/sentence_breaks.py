@@ -45,8 +45,7 @@ def sections(records: Records) -> Iterator[str]:
         f"written genres, with {dev:,} breaks in dev and {test:,} in test. A sentence with no end "
         "mark ends its paragraph, and that break is not counted. Our rules were written against "
         "dev, so compare on test. Each corpus's column is its false + missed breaks in test. Time "
-        "is a share of that of predicting the dev text, in the same run, with the first release's "
-        "`english`, which is faster than today's."
+        "is a share of that of predicting the dev text, in the same run, with the default model."
     )
     yield table(
         ["Splitter", "Dev errors", "Test errors", *_CORPORA.values(), "Time"],

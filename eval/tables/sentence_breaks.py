@@ -27,7 +27,7 @@ def _row(record: Record, system: str) -> list[str]:
         _SYSTEMS[system],
         *(str(sum(sum(counts.values()) for counts in split)) for split in (dev, test)),
         *(f"{counts['false']} + {counts['missed']}" for counts in test),
-        f"{measured['seconds'] / record['prediction_seconds']:.1%}",
+        f"{measured['seconds'] / record['prediction_seconds']:.2%}",
     ]
 
 

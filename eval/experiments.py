@@ -17,7 +17,7 @@ from eval.splitting_jobs import splitting_jobs
 from repro.text import lexicon
 
 RANKER_SEEDS = 3
-# CRAFT has the conj arcs to detect the published gain, so it gets the seeds and the control.
+# CRAFT has ten times as many conj arcs as EWT, so it gets the seeds and the control.
 PARSER_RUNS = {
     "ewt": (("sconj", "plain"), 3),
     "craft": (("sconj", "plain", "control"), MOST_SEEDS),

@@ -21,7 +21,6 @@ from bist_conj.settings import Settings as ParserSettings
 from coord_rank.coordination import Coordination
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import grammar_trees
-from eval import earlier
 from eval.experiments import all_jobs, paper_jobs
 from eval.measure.probe import probe
 from eval.measure.raw_text import detokenize, score_split
@@ -31,7 +30,7 @@ from eval.records import COMMITTED, Records, by_sentence, pack
 from eval.runner import run_jobs
 from eval.tables import paper_2016, paper_2017, speed
 from eval.tables.cells import as_text
-from eval.tables.claims import claims, parser_claim
+from eval.tables.claims import claims
 from eval.tables.lesser_claims import lesser_claims
 from eval.tables.paper_2017 import unlike_vectors
 from eval.tables.report import markdown
@@ -110,25 +109,6 @@ def test_a_record_of_other_settings_or_data_is_not_current(tmp_path):
         replace(job, inputs={"ewt": "another release"}),
     ):
         assert Records(tmp_path, [other]).missing() == [other]
-
-
-def test_a_comparison_keeps_its_earlier_records_until_it_has_all_its_new_ones(
-    tmp_path, monkeypatch
-):
-    monkeypatch.setattr(earlier, "COMMITTED", tmp_path)
-    monkeypatch.setattr(earlier, "FOLDER", tmp_path / "earlier")
-    names = [f"2017-craft-{variant}-{seed}" for variant in ("plain", "sconj") for seed in "123"]
-    records = Records(tmp_path, [JOBS[name] for name in names])
-    for name in names:
-        put_parser(Records(earlier.FOLDER, []), name, 3 if "sconj" in name else 2)
-    for name in names:
-        shown = earlier.WithEarlier(records)
-        assert parser_claim(shown, "craft", "rel_att").difference.gain == pytest.approx(200 / 9)
-        assert "2017 on CRAFT: NLTK's" in "".join(shown.notice())
-        put_parser(records, name, 4)
-    shown = earlier.WithEarlier(records)
-    assert parser_claim(shown, "craft", "rel_att").difference.gain == 0
-    assert not list(shown.notice())
 
 
 def test_a_run_with_other_vectors_than_the_rest_is_named():

@@ -6,7 +6,6 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from eval.earlier import WithEarlier
 from eval.records import Records
 from eval.span_jobs import RAW_CORPORA
 from eval.tables import ranker_curve
@@ -81,5 +80,5 @@ def draw(records: Records, folder: Path) -> None:
         ("accuracy-speed", _accuracy_and_speed, (6, 4)),
     ):
         picture = Figure(figsize=size, layout="constrained")
-        plot(picture.subplots(), WithEarlier(records))
+        plot(picture.subplots(), records)
         picture.savefig(folder / f"{name}.png", metadata={"Software": None})

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from eval.bootstrap import SAMPLES
-from eval.earlier import WithEarlier
 from eval.experiments import paper_jobs
 from eval.records import Records
 from eval.tables import (
@@ -49,7 +48,7 @@ def _penn_treebank(records: Records) -> Iterator[str]:
     yield from conj_probe.sections(records, ["ptb"])
 
 
-def _first_screen(records: WithEarlier, found: list[Claim]) -> Iterator[str]:
+def _first_screen(records: Records, found: list[Claim]) -> Iterator[str]:
     yield "# Results"
     yield (
         "*Figures in italics are published*, mostly on the licensed Penn Treebank. All others are "
@@ -58,12 +57,11 @@ def _first_screen(records: WithEarlier, found: list[Claim]) -> Iterator[str]:
     yield "## The papers' main claims, on open data"
     yield claims_table(claim for claim in found if claim.main)
     yield from power(records, _OPEN_DEPENDENCIES)
-    yield from records.notice()
     yield "## The default model"
     yield from span_model.headline(records)
 
 
-def _method(current: Records) -> Iterator[str]:
+def _method(records: Records) -> Iterator[str]:
     yield "## How the verdicts are reached"
     yield (
         "A gain is in points of F1 on the test set, between the systems' means over their seeds. "
@@ -74,7 +72,7 @@ def _method(current: Records) -> Iterator[str]:
     )
     yield table(["Verdict", "The interval"], _VERDICTS)
     jobs = paper_jobs()
-    if missing := current.missing(lambda job: job in jobs):
+    if missing := records.missing(lambda job: job in jobs):
         yield (
             f"{len(missing)} of the {len(jobs)} jobs remain to be run, about "
             f"{sum(job.minutes for job in missing) / 60:.1f} CPU hours. `python -m eval run` runs "
@@ -93,11 +91,10 @@ def _other_claims(records: Records, found: list[Claim]) -> Iterator[str]:
     yield from lesser_claims.sections(records)
 
 
-def _blocks(current: Records) -> Iterator[str]:
-    records = WithEarlier(current)
+def _blocks(records: Records) -> Iterator[str]:
     found = list(claims(records, "genia", _OPEN_DEPENDENCIES))
     yield from _first_screen(records, found)
-    yield from _method(current)
+    yield from _method(records)
     yield from _other_claims(records, found)
     yield "## 2016: the coordination ranker"
     yield (
@@ -112,9 +109,8 @@ def _blocks(current: Records) -> Iterator[str]:
     )
     yield from paper_2017.sections(records, _OPEN_DEPENDENCIES)
     yield "## 2017: beyond the paper's tables"
-    yield "All of this is from the code's present setup, with our own vectors."
-    yield from conj_probe.built_in(current)
-    yield from conj_probe.sections(current, _OPEN_DEPENDENCIES)
+    yield from conj_probe.built_in(records)
+    yield from conj_probe.sections(records, _OPEN_DEPENDENCIES)
     yield "## Beyond the papers: the span models"
     yield from span_model.sections(records)
     yield from splitting.sections(records)

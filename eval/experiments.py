@@ -11,7 +11,7 @@ import coord_rank.systems
 from bist_conj.settings import Settings as ParserSettings
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.ranking.settings import COMPONENTS, CandidateSettings, RankerSettings, Settings
-from eval.records import MOST_SEEDS, Job, file_hash, pins
+from eval.records import MOST_SEEDS, Job, file_hash, model_hash, pins
 from eval.span_jobs import span_jobs
 from eval.splitting_jobs import splitting_jobs
 from repro.text import lexicon
@@ -137,8 +137,8 @@ def _open_data_only() -> Iterator[Job]:
     yield from span_jobs()
     yield from splitting_jobs()
     function = "eval.measure.sentence_breaks:compare"
-    model = coord_rank.systems.BUILT_IN / f"{coord_rank.systems.DEFAULT_MODEL}.model"
-    files = {"word lists": file_hash(lexicon.PATH), "model": file_hash(model)}
+    model = model_hash(coord_rank.systems.DEFAULT_MODEL)
+    files = {"word lists": file_hash(lexicon.PATH), "model": model}
     read = pins("craft", "masc", "gum") | files
     yield Job("sentence-breaks", ("sentence-breaks",), function, {}, read, 4, kept=True)
 

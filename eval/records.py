@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from coord_rank.systems import BUILT_IN
 from repro.corpora.named import pin
 from repro.errors import NewerRelease
 from repro.files import checksum
@@ -75,6 +76,11 @@ def pins(*corpora: str) -> dict[str, str]:
 
 def file_hash(path: Path) -> str:
     return checksum(path) if path.exists() else ""
+
+
+def model_hash(name: str) -> str:
+    """Of one of `coord_rank`'s built-in models."""
+    return file_hash(BUILT_IN / f"{name}.model")
 
 
 def _packed(rows: Sequence[Sequence[int]]) -> dict[str, Any]:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.training.mixtures import MIXTURES
 from coord_rank.spans.transformer.settings import EncoderSettings
-from coord_rank.systems import BUILT_IN
-from eval.records import Job, file_hash, pins
+from eval.records import Job, model_hash, pins
 
 RAW_CORPORA = ("genia", "craft", "masc")
 GOLD_ALONE = "train-gold-alone"
@@ -39,7 +38,7 @@ def _training_jobs() -> Iterator[Job]:
     large = {"name": "FacebookAI/roberta-base", "settings": EncoderSettings(), "test": False}
     yield Job(MADE_BY["english-large"], _TABLES, f"{module}:encoder", large, gold, 90)
     student = {"start": GOLD_ALONE, "settings": _STUDENT, "words_per_file": 130_000}
-    teacher = {"teacher": file_hash(BUILT_IN / "english-large.model")}
+    teacher = {"teacher": model_hash("english-large")}
     function = f"{module}:distilled"
     yield Job(ROUNDS[0], _TABLES, function, student, gold | teacher, 120, kept=True)
     more = {
@@ -55,7 +54,7 @@ def span_jobs() -> Iterator[Job]:
     raw = pins(*RAW_CORPORA, "mctb")
     yield Job("raw-spacy", _TABLES, "eval.measure.raw_text:spacy_rule", {}, raw, 2)
     for name, minutes in (("english", 2), ("english-large", 6), ("genia", 6)):
-        stored = {"model": file_hash(BUILT_IN / f"{name}.model")}
+        stored = {"model": model_hash(name)}
         function = "eval.measure.raw_text:built_in"
         yield Job(f"raw-{name}", _TABLES, function, {"name": name}, raw | stored, minutes)
     on_genia = {

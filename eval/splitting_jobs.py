@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from coord_rank.systems import BUILT_IN, DEFAULT_MODEL
-from eval.records import Job, file_hash, pins
+from coord_rank.systems import DEFAULT_MODEL
+from eval.records import Job, file_hash, model_hash, pins
 from repro.corpora import expansions
 
 LABELS_FILE = Path(__file__).parent / "split_labels.json"
@@ -12,7 +12,7 @@ MIN_SCORE = 0.8  # chosen on dev; docs/splitting.md recommends it
 
 
 def splitting_jobs() -> Iterator[Job]:
-    model = {"model": file_hash(BUILT_IN / f"{DEFAULT_MODEL}.model")}
+    model = {"model": model_hash(DEFAULT_MODEL)}
 
     def job(name: str, inputs: dict[str, str], kept: bool = False, **arguments: object) -> Job:
         function = f"eval.measure.splitting:{name.partition('-')[0]}"

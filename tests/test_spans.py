@@ -263,7 +263,8 @@ def test_mctb_is_only_for_scoring():
 def test_the_added_corpora_have_their_stated_files_and_no_split_shares_one():
     gum = [path for split in SPLITS for path in dependency_files("gum", split)]
     train, dev = (tree_files("masc-full", split) for split in SPLITS[:2])
-    assert len(set(gum)) == len(gum) == 168
+    assert len(set(gum)) == len(gum) == 153
+    assert not any("conversation" in path.name for path in gum)  # their terms forbid adaptations
     assert (len(dev), len({*train, *dev})) == (28, 286)
 
 

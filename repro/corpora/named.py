@@ -67,7 +67,7 @@ def _masc_full(split: str) -> list[Path]:
 
 
 def _gum(split: str) -> list[Path]:
-    """Of the documents that `splits.md` lists, those whose text allows commercial use."""
+    """Of the documents that `splits.md` lists, those that may be adapted, commercially too."""
     gum = source("gum")
     (listing,) = gum.fetch(["splits.md"])
     sections = listing.read_text(encoding="utf-8").split("\n## ")

@@ -68,13 +68,22 @@ def parser_run(tmp_path_factory):
     return folder, done
 
 
-@pytest.fixture(scope="session")
-def released(tmp_path_factory):
-    """Tiny models, runs and docs that release 0.1.0 stored. Copy what you will change."""
-    folder = tmp_path_factory.mktemp("released")
-    with zipfile.ZipFile(REPOSITORY / "tests" / "released" / "stored.zip") as archive:
+def _unpacked(name, folder):
+    with zipfile.ZipFile(REPOSITORY / "tests" / "released" / name) as archive:
         archive.extractall(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """Tiny models, runs and docs in version 1 of their formats. Copy what you will change."""
+    return _unpacked("stored.zip", tmp_path_factory.mktemp("released"))
+
+
+@pytest.fixture(scope="session")
+def released_2(tmp_path_factory):
+    """The same in version 2, with models on a tiny encoder, and a teacher's labels."""
+    return _unpacked("stored-2.zip", tmp_path_factory.mktemp("released_2"))
 
 
 @pytest.fixture(scope="session")

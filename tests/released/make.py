@@ -1,10 +1,11 @@
-"""Makes `stored.zip` and `surface.json`, which hold what release 0.1.0 stored and offered.
+"""Makes `stored.zip`, which holds version 1 of the stored formats.
 
-Run it with the release (commit 2575ca5) on PYTHONPATH. The files are committed, and are not made
-again when the code changes: it is the code that must go on reading them.
+Run it with commit 2575ca5 on PYTHONPATH. The file is committed, and is not made again when the
+code changes: it is the code that must go on reading it.
 """
 
 import contextlib
+import importlib
 import json
 import os
 import shutil
@@ -16,7 +17,6 @@ from unittest import mock
 
 import spacy
 from spacy.tokens import DocBin
-from surface import surface
 
 import bist_conj
 import bist_conj.lexicon
@@ -73,7 +73,7 @@ def use_a_small_lexicon():
 
 def train(command, outdir):
     module, *sys.argv[1:] = [*command.split(), "--outdir", outdir]
-    sys.modules[module].main()
+    importlib.import_module(module).main()
 
 
 def train_until_the_last_epoch(command, outdir, epochs):
@@ -120,8 +120,14 @@ def make_spacy(text):
     return [[[s.text for s in c.conjuncts] for c in doc._.coordinations] for doc in docs]
 
 
+def pack(name):
+    with zipfile.ZipFile(HERE / name, "w", zipfile.ZIP_LZMA) as archive:
+        for path in sorted(Path().rglob("*")):
+            if path.is_file() and path.suffix != ".lock" and "barchybrid" not in path.name:
+                archive.write(path)
+
+
 def main():
-    (HERE / "surface.json").write_text(json.dumps(surface(), indent=0) + "\n", encoding="utf-8")
     os.chdir(tempfile.mkdtemp())
     write_corpus()
     use_a_small_lexicon()
@@ -130,10 +136,7 @@ def main():
     Path("expected.json").write_text(json.dumps(expected), encoding="utf-8")
     records = Path(coord_rank.__file__).parent.parent / "eval" / "records"
     shutil.copy(records / "2016-genia-sym.json", "record.json")
-    with zipfile.ZipFile(HERE / "stored.zip", "w", zipfile.ZIP_LZMA) as archive:
-        for path in sorted(Path().rglob("*")):
-            if path.is_file() and path.suffix != ".lock" and "barchybrid" not in path.name:
-                archive.write(path)
+    pack("stored.zip")
 
 
 if __name__ == "__main__":

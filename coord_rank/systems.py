@@ -14,7 +14,8 @@ KIND = "coordination model"
 MODEL_FILE, RESULTS_FILE = "coord_rank.model", "results.json"
 DEFAULT_MODEL = "english"
 BUILT_IN = Path(__file__).parent / "models"
-_EXTRA_MODULES = ("torch", "transformers", "peft", "onnx", "onnxscript")
+# The `transformer` extra. The package is on no index, so the advice names these and not the extra.
+_EXTRA = {"onnx": "1.17", "onnxscript": "0.5", "peft": "0.18", "torch": "2.13", "transformers": "5"}
 
 
 @contextmanager
@@ -23,9 +24,10 @@ def transformer_extra(who: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        if error.name not in _EXTRA_MODULES:
+        if error.name not in _EXTRA:
             raise
-        raise InputError(f"{who} needs: pip install 'conjuncts[transformer]'") from None
+        wanted = " ".join(f'"{name}>={version}"' for name, version in _EXTRA.items())
+        raise InputError(f"{who} needs the transformer extra: pip install {wanted}") from None
 
 
 def _restore_scorer(state: State, path: Path) -> Scorer:

@@ -405,7 +405,7 @@ def test_without_pytorch_the_default_runs_and_the_rest_name_the_extra(runs, tmp_
         ["coord_rank.train", "--spans", "--encoder", "any"],
         ["coord_rank.train", "--spans", "--teacher", "any"],
     ):
-        assert "pip install 'conjuncts[transformer]'" in refusal(*arguments, cwd=tmp_path)
+        assert "transformer extra: pip install" in refusal(*arguments, cwd=tmp_path)
     assert not (tmp_path / "runs").exists()
 
 

@@ -1,13 +1,18 @@
 """What the package says of itself: its licences, its credits and how to cite it."""
 
+import json
 import re
+import shlex
 from fnmatch import filter as matching
 
+import pytest
 import yaml
 from conftest import REPOSITORY
+from packaging.requirements import Requirement
 
 import repro
 from bist_conj import lexicon
+from coord_rank.systems import transformer_extra
 
 CREDITS = (REPOSITORY / "CREDITS.md").read_text(encoding="utf-8")
 FILE_ROWS = re.findall(r"^\| `(\S+/\S+)` \| (.*?) \|", CREDITS.split("\n## ")[0], re.MULTILINE)
@@ -42,3 +47,21 @@ def test_the_citation_is_of_this_version_and_names_both_papers():
     citation = yaml.safe_load((REPOSITORY / "CITATION.cff").read_bytes())
     assert citation["version"] == repro.__version__
     assert [paper["year"] for paper in citation["references"]] == [2016, 2017]
+
+
+def test_the_advice_for_a_missing_library_installs_the_extra():
+    project = (REPOSITORY / "pyproject.toml").read_text(encoding="utf-8")
+    extra = json.loads(re.search(r"^transformer = (.*)", project, re.MULTILINE)[1])
+    with pytest.raises(repro.InputError) as refused, transformer_extra("it"):
+        raise ImportError(name="torch")
+    assert shlex.split(str(refused.value).partition(": ")[2]) == ["pip", "install", *extra]
+
+
+@pytest.mark.parametrize("machine, has_the_newest", [("x86_64", False), ("arm64", True)])
+def test_an_intel_mac_gets_a_numba_that_has_a_wheel(machine, has_the_newest):
+    project = (REPOSITORY / "pyproject.toml").read_text(encoding="utf-8")
+    mac = {"sys_platform": "darwin", "platform_machine": machine}
+    listed = map(Requirement, re.findall(r'^    "(numba.*?)",', project, re.MULTILINE))
+    bounds = [one.specifier for one in listed if not one.marker or one.marker.evaluate(mac)]
+    assert all("0.62.1" in bound for bound in bounds)
+    assert all("0.63" in bound for bound in bounds) == has_the_newest

@@ -1,23 +1,21 @@
 """A trained network to an ONNX graph in int8, and back to weights that training can start from."""
 
 import logging
-import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
-from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from coord_rank.joiners import PAPER_JOINERS
 from coord_rank.spans.scores import Query
 from coord_rank.spans.sites import sites
 from coord_rank.spans.transformer.network import Network
+from coord_rank.spans.transformer.onnx_runtime import quantized, self_contained
 from coord_rank.spans.transformer.onnx_scorer import INPUTS
 from coord_rank.spans.transformer.readout import Outputs
 from coord_rank.spans.transformer.torch_scorer import TorchScorer
@@ -80,17 +78,9 @@ def _graph(scorer: TorchScorer) -> onnx.ModelProto:
 
 def _in_int8(model: onnx.ModelProto) -> bytes:
     """Weights take seven bits, so that no sum overflows on a processor without VNNI."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "int8.onnx")
-        quantize_dynamic(
-            model,
-            path,
-            op_types_to_quantize=["MatMul", "Gather"],
-            per_channel=True,
-            reduce_range=True,
-            weight_type=QuantType.QInt8,
-        )
-        return path.read_bytes()
+    return quantized(
+        model, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True
+    )
 
 
 def _constants(model: onnx.ModelProto) -> dict[str, np.ndarray]:
@@ -130,7 +120,7 @@ def exported(scorer: TorchScorer) -> State:
 
 def weights_of(state: State) -> dict[str, np.ndarray]:
     """The trained weights in an `OnnxScorer`'s state, as they were rounded."""
-    constants = _constants(onnx.load_from_string(state["graph"].tobytes()))
+    constants = _constants(onnx.load_from_string(self_contained(state["graph"])))
 
     def value(name: str) -> np.ndarray:
         if name in constants:

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-import onnxruntime
-
 from coord_rank.spans.scores import MAX_TOKENS, Query, Scores
 from coord_rank.spans.sites import Site
+from coord_rank.spans.transformer.onnx_runtime import session
 from coord_rank.spans.transformer.pieces import WordPieces
 from coord_rank.spans.transformer.readout import Outputs, read_out, with_few_sites
 from repro.model_file import State
@@ -15,24 +13,13 @@ INPUTS = ("pieces", "cases", "pooling", "sites")
 _STAND_IN = Site(0, 1, "", 0, 0)  # the graph takes no sentence without a site
 
 
-def _session(graph: np.ndarray) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # a thread pool gains little on a sentence, and breaks `fork`
-    options.enable_mem_pattern = False  # which would be planned anew for every length
-    options.log_severity_level = 4
-    try:
-        return onnxruntime.InferenceSession(graph.tobytes(), options, ["CPUExecutionProvider"])
-    except Exception as error:  # the library's errors have no other base class
-        raise ValueError(f"its network does not load: {error}") from None
-
-
 class OnnxScorer:
     gives_syntax = True
 
     def __init__(self, state: State) -> None:
         self.pieces = WordPieces(**state["pieces"])
         self.max_tokens = min(MAX_TOKENS, self.pieces.room)
-        self._session = _session(state["graph"])
+        self._session = session(state["graph"])
 
     def _score(self, query: Query, syntax: bool) -> Scores:
         inputs = self.pieces.inputs([Query(query.words, query.sites or [_STAND_IN])])

@@ -3,18 +3,23 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from huggingface_hub import try_to_load_from_cache
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+from huggingface_hub import utils as hub
 
 from coord_rank.spans.transformer.pieces import WordPieces
+from repro import logs
 from repro.errors import InputError
 
+log = logs.logger(__name__)
+
+_WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 _LAYER_NUMBER = re.compile(r"\.(\d+)\.")
 
 
@@ -59,19 +64,41 @@ def _refusal(name: str, error: Exception) -> InputError:
     return InputError(f"{name}: cannot be loaded as a text encoder ({cause})")
 
 
+def _announce_download(name: str, revision: str | None) -> None:
+    """Of the weights, unless they are at hand. A fault is left for the loading to report."""
+    cached = (try_to_load_from_cache(name, file, revision=revision) for file in _WEIGHT_FILES)
+    if Path(name).is_dir() or any(isinstance(path, str) for path in cached):
+        return
+    for file in _WEIGHT_FILES:
+        with suppress(OSError):
+            size = hf_hub_download(name, file, revision=revision, dry_run=True).file_size
+            log.warning(
+                "Downloading %s (%.0f MB) from %s into %s",
+                *(name, size / 1e6, constants.ENDPOINT, constants.HF_HUB_CACHE),
+            )
+            return
+
+
+def _show_bars(of_transformers: bool, of_downloads: bool) -> None:
+    library = transformers.logging
+    (library.enable_progress_bar if of_transformers else library.disable_progress_bar)()
+    (hub.enable_progress_bars if of_downloads else hub.disable_progress_bars)()
+
+
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Leaving layers out draws a long report. The host program's settings are put back."""
-    logs = transformers.logging
-    verbosity, had_bars = logs.get_verbosity(), logs.is_progress_bar_enabled()
-    logs.set_verbosity_error()
-    logs.disable_progress_bar()
+    """Leaving layers out draws a long report. Only a download shows its progress, and the host
+    program's settings are put back."""
+    library = transformers.logging
+    verbosity, had_bars = library.get_verbosity(), library.is_progress_bar_enabled()
+    shows_downloads = not hub.are_progress_bars_disabled()
+    library.set_verbosity_error()
+    _show_bars(False, shows_downloads)
     try:
         yield
     finally:
-        logs.set_verbosity(verbosity)
-        if had_bars:
-            logs.enable_progress_bar()
+        library.set_verbosity(verbosity)
+        _show_bars(had_bars, shows_downloads)
 
 
 @_quietly()
@@ -86,6 +113,7 @@ def load_encoder(
         config = transformers.AutoConfig.from_pretrained(
             name, revision=revision, trust_remote_code=False
         )
+        _announce_download(name, revision)
         config.num_hidden_layers = layers_kept(config.num_hidden_layers)
         model, report = transformers.AutoModel.from_pretrained(
             name,

@@ -13,6 +13,7 @@ import torch
 from peft.helpers import disable_input_dtype_casting
 
 from coord_rank.spans.scores import MAX_TOKENS, Query, Scores
+from coord_rank.spans.transformer.device import usable_device
 from coord_rank.spans.transformer.network import Network
 from coord_rank.spans.transformer.pieces import WordPieces
 from coord_rank.spans.transformer.pretrained import (
@@ -70,7 +71,7 @@ class TorchScorer:
     def __init__(self, base: Pretrained, pieces: WordPieces, settings: EncoderSettings) -> None:
         self.base, self.pieces, self.settings = base, pieces, settings
         self.max_tokens = min(MAX_TOKENS, pieces.room)
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.device = usable_device()
         widths = settings.hidden_dim + settings.boundary_dim + settings.rank
         allowance.spend(widths, widths + base.model.config.hidden_size)
         with torch.random.fork_rng(devices=[]):

@@ -92,11 +92,11 @@ def _texts(names: list[str]) -> list[Path]:
 
     found = []
     for name in names:
-        if is_live(name):
-            raise InputError(f"{name}: unlabelled text is read twice, so it must be in a file")
         inside = documents_in(name) if Path(name).is_dir() else [name]
         if not inside:
             raise InputError(f"{name}: holds no text file")
+        if pipe := next(filter(is_live, inside), None):
+            raise InputError(f"{pipe}: unlabelled text is read twice, so it must be in a file")
         found += inside
     return list(map(Path, found))
 

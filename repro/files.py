@@ -21,9 +21,10 @@ _UNDECODED = re.compile("[\udc80-\udcff\0]")
 def is_live(path: str | Path) -> bool:
     """Whether this is a pipe or a terminal, where reading may wait for a writer."""
     try:
-        return not stat.S_ISREG(os.stat(0 if path == STDIN else path).st_mode)
+        mode = os.stat(0 if path == STDIN else path).st_mode
     except OSError:
         return False  # reading it will say why
+    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8", limit: int = -1) -> Iterator[str]:

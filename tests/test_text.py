@@ -1,3 +1,4 @@
+import json
 import random
 import textwrap
 
@@ -5,7 +6,7 @@ import pytest
 from conftest import SAMPLE
 
 from repro import InputError
-from repro.corpora.conll import read_treebank
+from repro.corpora.conll import parse_conll, read_treebank
 from repro.files import read_lines
 from repro.text.sentences import read_sentences, text_lines
 from repro.text.tagger import Tagger
@@ -129,3 +130,41 @@ def test_tagger_learns_and_is_repeatable():
     assert first.state["weights"].tolist() == second.state["weights"].tolist()
     right = [a == b for s in dev for a, b in zip(first.tag(s.words), s.tags)]
     assert sum(right) / len(right) > 0.9
+
+
+@pytest.mark.parametrize(
+    "form, text",
+    [
+        ("text", "- Tea and rice.\n\nIt rained."),
+        ("markdown", "---\ntitle: Shop\n---\n# Tea *and* rice\n\nIt rained."),
+        ("markdown", "| Tea | Rice |\n| - | - |\n| a | b |"),
+        ("lines", "Tea and rice.\nIt rained."),
+        ("tokens", "Tea and rice .\nIt rained ."),
+        ("jsonl", "Tea and rice. It rained."),
+    ],
+)
+def test_a_strings_byte_order_mark_is_counted_and_changes_nothing_else(form, text):
+    def read(text):
+        given = json.dumps({"text": text}) if form == "jsonl" else text
+        return list(read_sentences(text_lines(given), "doc", form, False))
+
+    marked = read("\ufeff" + text)
+    assert marked and all(("\ufeff" + text).startswith(s.text, s.offset) for s in marked)
+    assert [(s.offset - 1, s.tokens) for s in marked] == [(s.offset, s.tokens) for s in read(text)]
+
+
+def test_a_string_of_conll_may_have_its_files_byte_order_mark():
+    lines = text_lines("\ufeff1\tTea\t_\t_\t_\t_\t0\troot\t_\t_\n")
+    assert [sentence.words for sentence in parse_conll(lines, "doc")] == [["Tea"]]
+
+
+@pytest.mark.parametrize(
+    "given, document",
+    [
+        *((number, "doc:1") for number in ("NaN", "Infinity", "-Infinity", "1e999", "[NaN]")),
+        *(("1.5", 1.5), ('"NaN"', "NaN")),
+    ],
+)
+def test_a_record_whose_id_is_not_json_is_named_by_its_line(given, document):
+    line = f'{{"id": {given}, "text": "It rained.", "price": NaN}}'
+    assert [s.document for s in read_sentences([line], "doc", "jsonl", False)] == [document]

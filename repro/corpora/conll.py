@@ -80,6 +80,7 @@ def parse_conll(lines: Iterable[str], source: str) -> Iterator[ConllSentence]:
     others: list[tuple[int, str]] = []
     first = 1
     for number, raw in enumerate(lines, 1):
+        raw = raw.removeprefix("\ufeff")  # a string may still have its file's mark
         line = raw.strip()
         if not line:
             if rows or others:

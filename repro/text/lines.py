@@ -18,8 +18,17 @@ def text_lines(text: str) -> list[str]:
     """A string's lines as `read_lines` would give a file's."""
     if not isinstance(text, str):
         raise TypeError(f"a text must be a string, not a {type(text).__name__}")
-    text = re.sub("[\ud800-\udfff]", "\ufffd", text.removeprefix("\ufeff"))
+    text = re.sub("[\ud800-\udfff]", "\ufffd", text)
     return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+
+
+def without_mark(pieces: Iterable[str]) -> tuple[int, Iterator[str]]:
+    """The length of a leading byte-order mark, and the rest. A file loses its own mark when it is
+    decoded, but one in a string is a character, which offsets count."""
+    pieces = iter(pieces)
+    first = next(pieces, "")
+    rest = first.removeprefix("\ufeff")
+    return len(first) - len(rest), chain([rest] if rest else [], pieces)
 
 
 def ends_line(piece: str) -> bool:

@@ -245,14 +245,14 @@ def _heading_lines(text: str, node: _Node) -> str:
     return "".join(text[_line_start(text, node.start) :][:PIECE].splitlines(True)[:count])
 
 
-def markdown_blocks(pieces: Iterable[str], breaks: Breaks) -> Iterator[Passage]:
+def markdown_blocks(pieces: Iterable[str], breaks: Breaks, start: int = 0) -> Iterator[Passage]:
     """Paragraphs, headings, list items and table cells, read a window at a time."""
     pieces = iter(pieces)
-    text, offset, given_to = "", 0, 0
+    text, offset, given_to = "", start, 0
     while True:
         text, is_last = _filled(text, pieces)
-        if not offset and (front_matter := _FRONT_MATTER.match(re.sub(r"\r(?!\n)", "\n", text))):
-            text, offset = text[front_matter.end() :], front_matter.end()
+        if offset == start and (matter := _FRONT_MATTER.match(re.sub(r"\r(?!\n)", "\n", text))):
+            text, offset = text[matter.end() :], start + matter.end()
         nodes = _parse(text)
         finished, cut = (nodes, len(text)) if is_last or not nodes else _finished(text, nodes)
         if not cut and not is_last and nodes[0].kind == "Paragraph":

@@ -22,16 +22,21 @@ from repro.batching import map_groups
 from repro.files import replacing
 from repro.text.tokens import Range
 
-__all__ = ["SpacyCoordination", "register_extensions"]
+__all__ = ["SpacyCoordination", "realign", "register_extensions"]
 log = logs.logger(__name__)
-
-extensions.register(extensions.ALWAYS)
 
 
 def register_extensions() -> None:
     """For reading stored docs without a component. An extension of your own is never replaced."""
-    for name in extensions.register(extensions.ALWAYS | extensions.ON_REQUEST):
+    for name in extensions.register():
         log.warning("warning: %s is already set, so it will not give our results", name)
+
+
+def realign(doc: Doc) -> Doc:
+    """Makes a restored `Doc`'s results follow its tokens, as those of a new one do. spaCy restores
+    plain span groups, which go stale when tokens are merged or split. Call it before or after."""
+    record.entries_of(doc)
+    return doc
 
 
 def _entities_in(analysis: Analysis, entities: Sequence[Span]) -> list[Range]:

@@ -115,6 +115,26 @@ def test_results_survive_any_two_of_spacys_operations(first):
         assert [span.text for span in doc.spans["conjuncts"]] == ["tea", "rice"], second
 
 
+@pytest.mark.parametrize("restore", ["pickle", "bytes", "docbin", "json", "from_docs"])
+@pytest.mark.parametrize("retokenize", ["merge", "split"])
+@pytest.mark.parametrize("is_realigned_first", [False, True])
+def test_a_realigned_doc_can_be_retokenized_and_saved(restore, retokenize, is_realigned_first):
+    from coord_rank.spacy_component import realign
+
+    doc = pipeline()(SHOPS)
+    expected = results(doc)
+    doc, retokenized = OPERATIONS[restore](doc), OPERATIONS[retokenize]
+    doc = retokenized(realign(doc)) if is_realigned_first else realign(retokenized(doc))
+    again = OPERATIONS["bytes"](doc)
+    for one in (again, doc):
+        assert [span.text for span in one.spans["conjuncts"]] == ["tea", "rice"]
+        assert results(one) == expected
+
+
+def test_a_leading_byte_order_mark_shifts_no_span():
+    assert conjuncts(pipeline()("\ufeff" + TEXT)) == EXPECTED
+
+
 def test_a_merge_over_conjuncts_widens_their_spans_and_loses_nothing():
     nlp = pipeline()
     expected = nlp(SHOPS)._.statements
@@ -199,7 +219,7 @@ def test_the_string_store_gains_nothing_from_where_a_sentence_stands():
 def test_a_users_own_extension_is_left_alone():
     code = (
         "import spacy; from spacy.tokens import Doc; Doc.set_extension('splits', default='mine')\n"
-        "nlp = spacy.blank('en'); print(nlp('a')._.splits, Doc.has_extension('statements'))\n"
+        "nlp = spacy.blank('en'); print(nlp('a')._.splits, Doc.has_extension('coordinations'))\n"
         "nlp.add_pipe('coordinations'); print(nlp.make_doc('a')._.splits)"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
@@ -212,12 +232,24 @@ def test_a_docbin_of_the_release_reads(name, merged, released):
     doc, *empty = DocBin().from_disk(released / name).get_docs(pipeline().vocab)
     if merged:
         merge(doc, (3, 7))
-    ((coordinator, spans, kind, score),) = doc._.coordinations
-    assert (coordinator.text, kind) == ("and", "NP") and 0.5 < score <= 1
-    assert [span.text for span in spans] == ["tea", "rice", "fruit"]
+    (found,) = doc._.coordinations
+    assert (found.coordinator.text, found.type) == ("and", "NP") and 0.5 < found.score <= 1
+    assert [span.text for span in found.conjuncts] == ["tea", "rice", "fruit"]
     assert doc._.splits[:2] == ["It rained.", "The New York Times sells tea in big shops."]
     assert [one.text for one in doc._.statements] == doc._.splits
     assert all(one._.coordinations == one._.splits == [] for one in empty)
+
+
+def test_a_docbin_of_version_2_gives_what_it_gave(released_2):
+    expected = json.loads((released_2 / "expected.json").read_bytes())["docs"]
+    docs = DocBin().from_disk(released_2 / "docs.spacy").get_docs(pipeline().vocab)
+    for doc, then in zip(docs, expected, strict=True):
+        assert [[s.start, s.end, s.label_] for s in doc.spans["conjuncts"]] == then["conjuncts"]
+        assert then["coordinations"] == [
+            [c.coordinator.text, [span.text for span in c.conjuncts], c.type, c.score]
+            for c in doc._.coordinations
+        ]
+        assert doc._.splits == then["splits"]
 
 
 def test_a_pipeline_of_the_release_predicts_as_it_did(released):

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span, Token
 
@@ -15,17 +15,13 @@ from coord_rank.splitting.results import Expansion, SimpleSentence
 R = TypeVar("R", SimpleSentence, Expansion)
 
 
-class _Fields(NamedTuple):
+@dataclass(frozen=True)
+class SpacyCoordination:
     coordinator: Span
     conjuncts: list[Span]
     type: str
     score: float
-
-
-class SpacyCoordination(_Fields):
-    """It unpacks as four values; `group` and `reading` are attributes only."""
-
-    _phrase: CoordinatedPhrase
+    _phrase: CoordinatedPhrase = field(repr=False, compare=False)
 
     @property
     def group(self) -> int:
@@ -64,8 +60,9 @@ def coordinations(doc: Doc) -> list[SpacyCoordination]:
         for phrase in entry.analysis.coordinations:
             coordinator = _span(doc, entry, phrase.coordinator)
             conjuncts = [_span(doc, entry, span) for span in phrase.conjuncts]
-            found.append(SpacyCoordination(coordinator, conjuncts, phrase.type, phrase.score))
-            found[-1]._phrase = phrase
+            found.append(
+                SpacyCoordination(coordinator, conjuncts, phrase.type, phrase.score, phrase)
+            )
     return found
 
 
@@ -146,11 +143,9 @@ def fellow_conjuncts(token: Token) -> list[Span]:
     return [span for span in spans if not span.start <= token.i < span.end]
 
 
-Getters = dict[tuple[Any, str], Callable[[Any], Any]]
-# Programs read these two from a stored Doc without making a component. The rest wait for one, so
-# that an installed package takes no further names from programs that never use it.
-ALWAYS: Getters = {(Doc, "coordinations"): coordinations, (Doc, "splits"): splits}
-ON_REQUEST: Getters = {
+_GETTERS: dict[tuple[Any, str], Callable[[Any], Any]] = {
+    (Doc, "coordinations"): coordinations,
+    (Doc, "splits"): splits,
     (Doc, "statements"): statements,
     (Doc, "expansions"): expansions,
     (Span, "statements"): span_statements,
@@ -159,10 +154,10 @@ ON_REQUEST: Getters = {
 }
 
 
-def register(getters: Getters) -> list[str]:
+def register() -> list[str]:
     """Sets the extensions whose names are free, and names those that are someone else's."""
     taken = []
-    for (owner, name), getter in getters.items():
+    for (owner, name), getter in _GETTERS.items():
         if not owner.has_extension(name):
             owner.set_extension(name, getter=getter)
         elif getter not in owner.get_extension(name):

@@ -1,11 +1,9 @@
 """Labelled character ranges, kept in a span group so that they outlast retokenizing."""
 
-import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-import srsly
 from spacy.tokens import Doc, Span, SpanGroup
 
 
@@ -28,16 +26,25 @@ def _span(doc: Doc, mark: Mark) -> Span:
     return Span(doc, found.start, found.end, mark.label, kb_id=moved)
 
 
+def _stored_spans(group: SpanGroup) -> list[Span]:
+    """As they were stored, with token numbers that may be stale. spaCy refuses to give out a span
+    that ends past the last token, so after a merge they are read against a longer, blank `Doc`."""
+    doc, content = group.doc, SpanGroup.to_bytes(group)
+    try:
+        return list(SpanGroup(doc).from_bytes(content))
+    except IndexError:
+        blank = Doc(doc.vocab, words=["_"] * len(doc.text))  # no token is shorter than that
+        return list(SpanGroup(blank).from_bytes(content))
+
+
 def stored_marks(group: SpanGroup) -> Iterator[tuple[tuple[int, int], Mark]]:
-    """Each span's token numbers, which may be stale, and its mark. They come from the group's
-    bytes, since spaCy refuses to give out a span that ends past the last token."""
-    strings = group.doc.vocab.strings
-    for packed in srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]:
-        _, moved, label, first, last, start, end = struct.unpack(">QQQllll", packed)
-        before, _, after = strings[moved].partition(" ")
+    """Each span's token numbers, which may be stale, and its mark."""
+    for span in _stored_spans(group):
+        start, end = span.start_char, span.end_char
+        before, _, after = span.kb_id_.partition(" ")
         if before.isdecimal() and after.isdecimal():
             start, end = start + int(before), end - int(after)
-        yield (first, last), Mark(start, end, strings[label])
+        yield (span.start, span.end), Mark(start, end, span.label_)
 
 
 def _is_in_place(span: Span) -> bool:

@@ -46,8 +46,7 @@ def sentences_in(doc: Doc, split_hyphens: bool, abbreviations: Sequence[str]) ->
     if doc.has_annotation("SENT_START"):
         found = (sentence_of(span.text, span.start_char, split_hyphens) for span in doc.sents)
         return [sentence for sentence in found if sentence]
-    # The reader drops a byte-order mark, but spaCy's offsets count it.
-    lines = text_lines(re.sub("^\ufeff", " ", doc.text))
+    lines = text_lines(doc.text)
     return list(read_sentences(lines, "", "text", split_hyphens, abbreviations=abbreviations))
 
 

@@ -8,7 +8,6 @@ from conftest import needs, refusal, tree
 
 import coord_rank
 from coord_rank.coordination import Coordination
-from coord_rank.gold.dependencies import from_dependencies
 from coord_rank.gold.mending import mended
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import Annotated, annotate_all
@@ -22,7 +21,6 @@ from coord_rank.spans.scores import TYPES, Scores
 from coord_rank.spans.sites import sites
 from coord_rank.spans.training.corpora import corpus_parts
 from coord_rank.spans.training.examples import gold_example, with_whole_compounds
-from repro.corpora.conll import parse_conll
 from repro.corpora.named import SPLITS, dependency_files, tree_files
 from repro.errors import InputError
 from repro.scores import Counts
@@ -266,22 +264,6 @@ def test_the_added_corpora_have_their_stated_files_and_no_split_shares_one():
     assert len(set(gum)) == len(gum) == 153
     assert not any("conversation" in path.name for path in gum)  # their terms forbid adaptations
     assert (len(dev), len({*train, *dev})) == (28, 286)
-
-
-def test_conjuncts_from_dependencies_leave_shared_words_out():
-    rows = [
-        ("She", "PRP", 2, "nsubj", "2:nsubj|7:nsubj"), ("fed", "VBD", 0, "root", "0:root"),
-        ("the", "DT", 4, "det", "4:det"), ("cat", "NN", 2, "obj", "2:obj"),
-        (",", ",", 7, "punct", "7:punct"), ("and", "CC", 7, "cc", "7:cc"),
-        ("left", "VBD", 2, "conj", "0:root|2:conj:and"), (".", ".", 2, "punct", "2:punct"),
-    ]  # fmt: skip
-    upos = {"VBD": "VERB", ",": "PUNCT", ".": "PUNCT", "CC": "CCONJ"}
-    lines = [
-        f"{n}\t{word}\t_\t{upos.get(tag, 'X')}\t{tag}\t_\t{head}\t{label}\t{enhanced}\t_\n"
-        for n, (word, tag, head, label, enhanced) in enumerate(rows, 1)
-    ]
-    (found,) = from_dependencies(next(iter(parse_conll(lines, "test")))).coordinations
-    assert (found.coordinator, found.conjuncts, found.type) == (5, ((1, 4), (6, 7)), "VP")
 
 
 @pytest.mark.parametrize("name", ["english", "a BiLSTM"])

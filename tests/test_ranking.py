@@ -8,7 +8,7 @@ from coord_rank.coordination import Coordination, join_chains
 from coord_rank.gold.splits import Splits
 from coord_rank.gold.trees import annotate
 from coord_rank.pcfg.settings import GrammarSettings
-from coord_rank.ranking.baseline import OneBest
+from coord_rank.ranking.baseline import one_best
 from coord_rank.ranking.candidates import (
     Candidate,
     Extractor,
@@ -79,7 +79,7 @@ def test_both_modes_find_a_list(stages):
         ((2, 3), (4, 5), (6, 7), (8, 9)),
     )
     parser = stages.parser()
-    assert OneBest(parser).find([words])[0].coordinations[0].conjuncts == expected
+    assert one_best(parser.parse(words))[0].conjuncts == expected
     for mode, left in (("pair", (6, 7)), ("list", (2, 3))):
         found = Extractor(parser, CandidateSettings(mode, in_best="siblings"))(
             words, []

@@ -76,25 +76,6 @@ def _sentencex() -> Splitter:
     return lambda text: [b["start_index"] for b in sentencex.get_sentence_boundaries("en", text)]
 
 
-def _released() -> Splitter:
-    """Version 0.1.0: sentencex, less its breaks after an item's number and some abbreviations."""
-    library = _sentencex()
-    shortened = re.compile(
-        r"(?i)\b(?:figs?|eqs?|eqns?|refs?|tabs?|secs?|suppl?|vols?|nos|pp|approx|ca)\.\s*$"
-    )
-    goes_on, number = re.compile(r"\s*(?:[a-z(\[~]|[A-Z]?\d)"), re.compile(r"\s*\d{1,2}\.\s*")
-
-    def starts(text: str) -> list[int]:
-        kept = [0]
-        for at in list(library(text))[1:]:
-            is_inside = shortened.search(text, max(0, at - 20), at) and goes_on.match(text, at)
-            if not (is_inside or number.fullmatch(text, kept[-1], at)):
-                kept.append(at)
-        return kept
-
-    return starts
-
-
 def _punkt() -> Splitter:
     """Trained on the text that our own word lists were counted from."""
     from nltk.tokenize.punkt import PunktSentenceTokenizer, PunktTrainer
@@ -133,7 +114,6 @@ def _spacy() -> Splitter:
 
 SPLITTERS: dict[str, Callable[[], Splitter]] = {
     "ours": lambda: sentence_starts,
-    "released": _released,
     "sentencex": _sentencex,
     "punkt": _punkt,
     "pysbd": _pysbd,

@@ -17,7 +17,6 @@ from repro.corpora.expansions import Mention, composite_mentions, respective_inf
 from repro.errors import InputError
 from repro.files import read_lines
 from repro.run_folder import read_json
-from repro.settings import fingerprint
 
 CASE_FILES = ("failures", "reported")
 _COORDINATOR = re.compile(r"\b(and|or)\b")
@@ -26,18 +25,14 @@ _NEIGHBOURS = re.compile(r"((?:[^\s,]+, )*[^\s,]+),? (?:and/or|and|or) (\S+)")
 
 def faithfulness(folder: Path, split: str, min_score: float) -> Record:
     ours, stored = drawing.sample(drawing.prose(split), min_score), read_json(LABELS_FILE)
-    release = stored["release"].get(split, {"drawn": {}})
     rows = {
         "default": [each.key for each in ours.drawn],
         "sure": [each.key for each in ours.sure],
-        "release": [release["drawn"].get(fingerprint(each.text), "?") for each in ours.drawn],
     }
-    if missing := {key for keys in rows.values() for key in keys} - {None, *stored["labels"]}:
+    if missing := {key for keys in rows.values() for key in keys} - set(stored["labels"]):
         raise InputError(f"{LABELS_FILE}: lacks {len(missing)} labels; see docs/evaluation.md")
-    counts = {
-        name: Counter(stored["labels"][key] for key in keys if key) for name, keys in rows.items()
-    }
-    return {"labels": counts, "share": {"default": ours.share, "release": release["share"]}}
+    counts = {name: Counter(stored["labels"][key] for key in keys) for name, keys in rows.items()}
+    return {"labels": counts, "share": {"default": ours.share}}
 
 
 def by_pattern(text: str) -> list[str]:

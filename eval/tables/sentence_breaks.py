@@ -7,7 +7,6 @@ from eval.tables.cells import NOT_RUN, table
 
 _SYSTEMS = {
     "ours": "**This package**",
-    "released": "Version 0.1.0: sentencex and two rules",
     "sentencex": "sentencex",
     "punkt": "NLTK's Punkt, trained on our unlabelled text",
     "pysbd": "pySBD",

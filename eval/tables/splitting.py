@@ -31,7 +31,6 @@ def _judged(run: Record | None) -> str:
     titles = {
         "default": "`--split`",
         "sure": f"`--split --min-score {MIN_SCORE}`",
-        "release": "The first release's `--split`",
     }
     return table(
         ["System", "Sentences that split", "Good", "95% interval", "False", "Garbled"],
@@ -45,8 +44,7 @@ def _others(records: Records) -> str:
         return written(run) if run else NOT_RUN
 
     def share(run: Record) -> str:
-        ours, theirs = (_part(*run["share"][name]) for name in ("default", "release"))
-        return f"{ours}; the first release, {theirs}"
+        return _part(*run["share"]["default"])
 
     def mentions(run: Record) -> str:
         return f"{_part(run['expand'], run['mentions'])}; the pattern, {run['pattern']}"
@@ -67,7 +65,7 @@ def _others(records: Records) -> str:
         ["BC5CDR test: mentions expanded exactly", cell("mentions-test", mentions)],
         ["NatResNLI: entailed statements produced", produced("entailment")],
         ["NatResNLI: contradicted statements produced", produced("contradiction")],
-        ["Cases of kinds that the first release failed (dev)", solved("failures")],
+        ["Cases of kinds that are hard to split (dev)", solved("failures")],
         ["Cases of kinds that people report (dev)", solved("reported")],
         ["CPU time added by splitting and expanding", cell("added_time", added)],
     ]
@@ -81,7 +79,7 @@ def sections(records: Records) -> Iterator[str]:
         "from the test parts of MCTB and of GUM's written genres. A sentence is good if every one "
         "of its splits is faithful and readable, by [a written standard](docs/judging.md). **The "
         "judgements are model-labelled**, by a language model that had not seen the rules, with "
-        "the three systems' splits shuffled together. The minimum score was chosen on dev."
+        "the splits shuffled. The minimum score was chosen on dev."
     )
     yield _judged(records.get("split-faithfulness"))
     yield (

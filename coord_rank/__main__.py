@@ -56,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     which.add_argument(
         "--split-all",
         action="store_true",
-        help="split every coordination, whatever that does to the meaning",
+        help="split every reading, even where that changes the meaning",
     )
     which.add_argument(
         "--split-readings",

@@ -97,7 +97,8 @@ class Analysis:
 
         A coordination is split if it has one of the `readings`, cuts none of the character ranges
         in `keep`, and leaves every split a score of `min_score` or more. `everything` stands for
-        all the readings, even where that changes the meaning.
+        all the readings, even where that changes the meaning. No option frees a conjunct from its
+        negation or cuts a number.
         """
         chosen = frozenset([readings] if isinstance(readings, str) else readings)
         if unknown := chosen.difference(READINGS):

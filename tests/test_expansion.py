@@ -33,7 +33,6 @@ Look^VB for <hypo/hypertension>. > hypotension|hypertension
 Look^VB for <intra- and extracellular fluid>. > intracellular fluid|extracellular fluid
 Look^VB for <5 mg/kg on 1/2/2020>. > 5 mg/kg on 1/2/2020
 Look^VB for {NP [<pain>] and [fever]}. > pain
-Look^VB for {NP [a <liver] and [kidney injury> score]}. > liver|kidney injury
 Look^VB for {NP [<renal^JJ] and [hepatic^JJ failure>]}. > renal failure|hepatic failure
 Look^VB for <tumours of lung, skin, or bone>. > tumours of lung|tumours of skin|tumours of bone
 Look^VB for {NP [<heart failure] and [renal^JJ disease>]}. > heart failure|renal disease
@@ -49,6 +48,12 @@ def test_a_coordination_expands_its_smallest_phrase(line):
     marked, expected = line.split(" > ")
     (found,) = analysis(marked).coordinations
     assert [expansion.text for expansion in found.expansions] == expected.split("|")
+
+
+@pytest.mark.xfail(strict=True, reason="the model proposed no pair that shares the head")
+def test_a_span_shares_its_head_though_the_conjuncts_run_past_it():
+    marked = "Look^VB for {NP [a <liver] and [kidney injury> score]}."
+    test_a_span_expands(marked + " > liver injury|kidney injury")
 
 
 @pytest.mark.parametrize("line", SPANS.strip().splitlines())

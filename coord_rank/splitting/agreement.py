@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from coord_rank.coordination import Span
-from coord_rank.splitting import cues
+from coord_rank.splitting import function_words
 from coord_rank.splitting.inflection import FIRST, PLURAL, SINGULAR, agreeing, article, singular
 from coord_rank.splitting.parse import ADVERBS, FINITE, NOMINALS, NOUNS, PLURALS, VERBS, Parse, Unit
 from coord_rank.splitting.place import Place
@@ -56,15 +56,17 @@ def _paired_measure(place: Place) -> Iterator[tuple[int, str]]:
     noun, said = owned.end - 1, place.predicate_after(place.shared(owned)[1])
     is_definite = parse.words[owned.start] == "the" and parse.tags[noun] == "NNS"
     form = singular(parse.words[noun])
-    if said and form and is_definite and parse.words[said.start] in cues.BE:
+    if said and form and is_definite and parse.words[said.start] in function_words.BE:
         yield from ((noun, form), (said.start, agreeing(parse.words[said.start], SINGULAR)))
 
 
 def plural_complement(place: Place) -> Unit | None:
     """The *ports* of *Hull and Dover are ports*."""
-    parts = [u for u in place.said if u.label not in ADVERBS and u.text not in cues.FLOATING]
+    parts = [
+        u for u in place.said if u.label not in ADVERBS and u.text not in function_words.FLOATING
+    ]
     for verb, unit in zip(parts, parts[1:]):
-        if verb.text in cues.COPULAS and unit.label in NOMINALS:
+        if verb.text in function_words.COPULAS and unit.label in NOMINALS:
             return unit if place.parse.tags[place.parse.head(unit.span)] in PLURALS else None
     return None
 
@@ -72,7 +74,7 @@ def plural_complement(place: Place) -> Unit | None:
 def _inverted_verbs(place: Place) -> list[Unit]:
     """The verbs before a subject, as in *there are* and *among them were*."""
     run = place.verbs_before
-    if not any(unit.text in cues.BE for unit in run):
+    if not any(unit.text in function_words.BE for unit in run):
         return []
     rest = place.governors[len(run) : len(run) + 1]
     opens = any(unit.text in ("there", "here") for unit in [*run, *rest])
@@ -118,7 +120,7 @@ def respellings(place: Place, number: int, in_step: bool) -> dict[int, str | Non
         return changes
     conjunct = parse.unit(*place.series.conjuncts[number])
     opening = [*place.following[:1], *place.said[:2]]
-    floating = cues.FLOATING if place.predicate else {"alike"}
+    floating = function_words.FLOATING if place.predicate else {"alike"}
     changes.update((unit.start, None) for unit in opening if unit.text in floating)
     noun = counted_noun(place, number, in_step)
     if noun is not None and (form := singular(parse.words[noun])):

@@ -1,7 +1,7 @@
 """Where a conjunct, or the words around it, would not make sense without the other conjuncts."""
 
 from coord_rank.coordination import Span
-from coord_rank.splitting import cues
+from coord_rank.splitting import cues, function_words
 from coord_rank.splitting.agreement import number_of, plural_complement
 from coord_rank.splitting.groups import introduces_examples
 from coord_rank.splitting.inflection import PLURAL, singular
@@ -31,7 +31,9 @@ def _is_elliptical(parse: Parse, clause: Span) -> bool:
     words = [word for word in parse.words[slice(*clause)] if word not in ("not", "n't", "too")]
     if not 1 < len(words) <= 4:
         return False
-    return words[-1] in cues.AUXILIARIES or (words[0] == "so" and words[1] in cues.AUXILIARIES)
+    return words[-1] in function_words.AUXILIARIES or (
+        words[0] == "so" and words[1] in function_words.AUXILIARIES
+    )
 
 
 def lacks_a_verb(place: Place) -> bool:
@@ -73,7 +75,7 @@ def lacks_a_copula(place: Place) -> bool:
     """*The hotel was [clean] and [the staff friendly]*, but not *[the best player alive]*"""
     parse, series = place.parse, place.series
     (_, first_end), (start, end) = series.conjuncts[0], series.conjuncts[-1]
-    if place.heads or not any(unit.text in cues.COPULAS for unit in place.verbs_before):
+    if place.heads or not any(unit.text in function_words.COPULAS for unit in place.verbs_before):
         return False
     tags = [tag for tag in parse.tags[start:end] if tag != "RB"]
     is_definite = parse.words[start] == "the" or parse.tags[start] == "PRP$"
@@ -104,7 +106,10 @@ def has_stray_words(place: Place) -> bool:
     coordinators = [link.coordinator for link in series.links]
     for start, end in series.gaps:
         stop = next((at for at in coordinators if start <= at < end), end)
-        if any(word.isalnum() and word not in cues.SEQUENTIAL for word in parse.words[start:stop]):
+        if any(
+            word.isalnum() and word not in function_words.SEQUENTIAL
+            for word in parse.words[start:stop]
+        ):
             return True
     return False
 

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from coord_rank.splitting import cues
+from coord_rank.splitting import cues, function_words
 from coord_rank.splitting.agreement import plural_complement
 from coord_rank.splitting.parse import (
     ADJECTIVES,
@@ -117,7 +117,7 @@ def _verb_without_object(place: Place) -> str:
     verbs = [unit for unit in place.said if unit.label in VERBS]
     if not verbs or any(unit.label in NOMINALS | {"PRP"} for unit in place.said):
         return ""
-    is_passive = verbs[-1].label == "VBN" and any(verb.text in cues.BE for verb in verbs)
+    is_passive = verbs[-1].label == "VBN" and any(verb.text in function_words.BE for verb in verbs)
     has_partner = place.parse.word(verbs[-1].end) in ("with", "to", "from", "into", "on", "over")
     return "" if is_passive or has_partner else verbs[-1].text
 
@@ -156,12 +156,12 @@ def is_a_full_account(place: Place) -> bool:
         return False
     mark, host = hosts[:2]
     if mark.text == ":":
-        announces = host.label not in VERBS | PREPOSITIONS or host.text in cues.BE
+        announces = host.label not in VERBS | PREPOSITIONS or host.text in function_words.BE
         return announces and mark.start > 3 and place.is_nominal
     if mark.text in (",", "--", "namely", "i.e."):
         return place.is_nominal and place.shared_label(host) == "NP"
     run = place.verbs_before
-    if not (run and run[0].text in cues.BE and place.series.type == "NP"):
+    if not (run and run[0].text in function_words.BE and place.series.type == "NP"):
         return False
     subject = next((unit for unit in hosts[len(run) :] if unit.label in NOMINALS | {"DT"}), None)
     if subject is None or subject.label == "PRP":

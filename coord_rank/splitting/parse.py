@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from coord_rank.coordination import Span, Syntax
-from coord_rank.splitting.cues import AUXILIARIES
+from coord_rank.splitting.function_words import AUXILIARIES
+from coord_rank.splitting.numerals import Numerals
 from repro.text.tokens import Range, plain
 from repro.text.view import View
 
@@ -70,6 +72,10 @@ class Parse:
         for start, end in sorted(self.phrases):
             self._ends.setdefault(start, []).append(end)
             self._widest_start.setdefault(end, start)
+
+    @cached_property
+    def numerals(self) -> Numerals:
+        return Numerals(self.words)
 
     def word(self, at: int) -> str:
         """Empty outside the sentence, as `tag` is."""

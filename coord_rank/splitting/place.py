@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from coord_rank.coordination import CLAUSES, Span
-from coord_rank.splitting import cues
+from coord_rank.splitting import cues, function_words
 from coord_rank.splitting.parse import (
     ADJECTIVES,
     ADVERBS,
@@ -131,7 +131,7 @@ class Place:
         if predicate is None or not self.governors:
             return predicate
         governor = self.governors[0]
-        if governor.label in PREPOSITIONS and governor.text not in cues.SUBORDINATORS:
+        if governor.label in PREPOSITIONS and governor.text not in function_words.SUBORDINATORS:
             return None
         return predicate if contains(self.shared(governor), predicate.span) else None
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from coord_rank.splitting.dependence import cannot_be_cut, is_dependent, is_illustrated
 from coord_rank.splitting.groups import is_collective
 from coord_rank.splitting.names import is_name
+from coord_rank.splitting.negation import denies_jointly, frees_a_conjunct, ruled_out
 from coord_rank.splitting.pairing import Pairing
 from coord_rank.splitting.place import Place
 from coord_rank.splitting.results import (
@@ -21,30 +22,18 @@ from coord_rank.splitting.scope import is_conditional, is_denied, narrows_a_noun
 from coord_rank.splitting.series import Series
 
 
-def _excludes(place: Place) -> bool:
-    """*A but not B*; *not A but B*; *neither A nor B*; *A rather than B*"""
-    parse, series = place.parse, place.series
-    if not series.joiners.isdisjoint({"nor", "rather than"}):
-        return True
-    if any("not" in parse.words[start:end] for start, end in series.gaps):
-        return True
-    if series.of_sentences:
-        return False
-    first, last = series.conjuncts[0][0], series.conjuncts[-1][0]
-    corrects = "but" in series.joiners and parse.word(first - 1) in ("not", "n't")
-    adds_a_denial = series.type == "VP" and series.joiners == {"and"}
-    return corrects or ("not" in (parse.words[first], parse.words[last]) and not adds_a_denial)
-
-
 def _own_reading(place: Place) -> str:
-    if is_name(place):
+    parse, series = place.parse, place.series
+    if is_name(place) or parse.numerals.are_one(series.conjuncts):
         return NAME
-    if _excludes(place):
+    if ruled_out(parse, series):
         return EXCLUDED
-    if not place.series.joiners.isdisjoint({"or", "and/or"}):
+    if not series.joiners.isdisjoint({"or", "and/or"}):
         if not is_denied(place) or is_conditional(place) or narrows_a_noun(place):
             return ALTERNATIVES
     elif negations(place) or is_conditional(place) or narrows_a_noun(place) or is_collective(place):
+        return TOGETHER
+    if frees_a_conjunct(parse, series) or denies_jointly(parse, series):
         return TOGETHER
     return DEPENDENT if cannot_be_cut(place) or is_dependent(place) else EACH
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from coord_rank.coordination import Span
-from coord_rank.splitting import cues
+from coord_rank.splitting import function_words
 from coord_rank.splitting.agreement import respellings
 from coord_rank.splitting.draft import Draft
 from coord_rank.splitting.pairing import Pairing
@@ -57,7 +57,7 @@ def _past_coordinator(series: Series, number: int) -> Span:
 
 def _connective(parse: Parse, series: Series, number: int) -> list[int]:
     """Those of them that matter: *and possibly B*."""
-    idle = cues.ADDITIVE if series.of_predicates else cues.SEQUENTIAL
+    idle = function_words.ADDITIVE if series.of_predicates else function_words.SEQUENTIAL
     return [
         at
         for at in range(*_past_coordinator(series, number))
@@ -167,7 +167,7 @@ def _drop_respectively(draft: Draft, parse: Parse, at: int) -> None:
         draft.drop((parse.ranges[at][0], parse.ranges[following][0]))
         return
     goes_on = parse.tag(at + 2) in FINITE | PREPOSITIONS or parse.tag(at - 2) in VERBS
-    goes_on = goes_on and parse.word(at + 2) not in cues.SUBORDINATORS
+    goes_on = goes_on and parse.word(at + 2) not in function_words.SUBORDINATORS
     first = at - (before in (",", "("))
     last = at + (before + after == "()" or (before + after == ",," and goes_on))
     draft.drop((_with_space(parse, first)[0], parse.ranges[last][1]))

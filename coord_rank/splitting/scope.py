@@ -2,7 +2,7 @@
 or in what narrows down a noun."""
 
 from coord_rank.coordination import CLAUSES
-from coord_rank.splitting import cues
+from coord_rank.splitting import cues, function_words
 from coord_rank.splitting.parse import NOMINALS, PLURALS, RELATIVES, VERBS, Unit
 from coord_rank.splitting.place import Place
 
@@ -46,7 +46,7 @@ def _is_a_condition(place: Place, unit: Unit) -> bool:
         return place.parse.word(unit.start - 1) in ("soon", "long")
     if unit.text in ("once", "provided", "providing", "assuming"):
         return place.shared_label(unit) in ("SBAR", "PP")
-    return unit.text in cues.CONDITIONS
+    return unit.text in function_words.CONDITIONS
 
 
 def _is_exhaustive(place: Place) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import prod
 
 from coord_rank.coordination import CLAUSES, SENTENCES, Coordination, Span
-from coord_rank.splitting import cues
+from coord_rank.splitting import function_words
 from coord_rank.splitting.parse import ADVERBS, FINITE, VERBS, Parse, contains
 
 _CLOSING = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'"}
@@ -34,6 +34,12 @@ class Series:
     @property
     def span(self) -> Span:
         return self.start, self.end
+
+    @property
+    def as_found(self) -> tuple[Span, ...]:
+        """The conjuncts as the model gave them, unless it missed some."""
+        found = self.links[0].conjuncts
+        return found if len(found) == len(self.conjuncts) else self.conjuncts
 
     @property
     def gaps(self) -> list[Span]:
@@ -93,11 +99,12 @@ def _unshared_auxiliary(parse: Parse, conjuncts: Sequence[Span]) -> int | None:
     before = first - 1
     while parse.tag(before) in ADVERBS:
         before -= 1
-    if parse.tag(before) not in FINITE or parse.words[before] not in cues.AUXILIARIES:
+    if parse.tag(before) not in FINITE or parse.words[before] not in function_words.AUXILIARIES:
         return None
     is_irregular = parse.tag(last) == "VBD" and not parse.words[last].endswith(("ed", "ght"))
-    is_bare = parse.tag(last) == "VB" and parse.words[before] in cues.BE
-    is_tensed = parse.tag(last) in ("VBZ", "VBP", "MD") or is_irregular or is_bare
+    follows_do = parse.tag(last) == "VBD" and parse.words[before] in ("do", "does", "did")
+    is_bare = parse.tag(last) == "VB" and parse.words[before] in function_words.BE
+    is_tensed = parse.tag(last) in ("VBZ", "VBP", "MD") or is_irregular or follows_do or is_bare
     return before if is_tensed and parse.tags[first] != parse.tag(last) else None
 
 
@@ -106,9 +113,18 @@ def _without_separators(parse: Parse, start: int, end: int) -> Span:
     return start, end - (end - start > 1 and parse.words[end - 1] in (",", ";", "--", "."))
 
 
+def _is_enclitic_not(parse: Parse, at: int) -> bool:
+    """The second token of *can't* or *cannot*."""
+    is_attached = at > 0 and parse.ranges[at - 1][1] == parse.ranges[at][0]
+    return is_attached and parse.words[at] in ("n't", "not") and parse.words[at - 1].isalpha()
+
+
 def _tidied(parse: Parse, found: Coordination) -> tuple[Span, ...]:
     """The conjuncts, with the slips at their edges that would spoil every split mended."""
     conjuncts = [_without_separators(parse, *conjunct) for conjunct in found.conjuncts]
+    conjuncts = parse.numerals.with_their_signs(conjuncts)
+    if _is_enclitic_not(parse, conjuncts[0][0]):
+        conjuncts[0] = conjuncts[0][0] - 1, conjuncts[0][1]
     last, stop = conjuncts[-1]
     if parse.words[stop - 1] == "respectively" and stop - last > 1:
         conjuncts[-1] = last, max(last + 1, stop - 1 - (parse.words[stop - 2] == ","))
@@ -140,22 +156,24 @@ def _reach(parse: Parse, series: Series) -> int:
     """
     home = series.outer and series.outer.conjunct_with(series.span)
     start, end = home or (0, parse.closing)
-    if not series.of_predicates or parse.word(series.end) not in cues.SETTING_OFF:
+    if not series.of_predicates or parse.word(series.end) not in function_words.SETTING_OFF:
         return series.end
     before, after = parse.words[start : series.start], parse.words[series.end : end]
     is_main = (
         all(parse.phrases.get(p) in ("S", "VP", None) for p in parse.around(series.span))
         and not FINITE.isdisjoint(parse.tags[start : series.end])
-        and cues.CONDITIONS.isdisjoint(before)
+        and function_words.CONDITIONS.isdisjoint(before)
     )
-    qualifies = not cues.QUALIFIERS.isdisjoint(after) or unclosed(parse, (series.end, end))
+    qualifies = not function_words.QUALIFIERS.isdisjoint(after) or unclosed(
+        parse, (series.end, end)
+    )
     return max(end, series.end) if is_main and not qualifies else series.end
 
 
 def _take_marker(parse: Parse, series: Series, floor: int) -> None:
     for length in (2, 1):
         start = series.start - length
-        if start >= floor and " ".join(parse.words[start : series.start]) in cues.MARKERS:
+        if start >= floor and " ".join(parse.words[start : series.start]) in function_words.MARKERS:
             series.start = start
             return
 

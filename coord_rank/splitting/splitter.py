@@ -8,6 +8,7 @@ from math import prod
 from coord_rank.coordination import Coordination, Syntax
 from coord_rank.loaded import default_findings
 from coord_rank.spelling import model_words
+from coord_rank.splitting.check import keeps_the_words, may_expand, may_split
 from coord_rank.splitting.confidence import confidence
 from coord_rank.splitting.dependence import cannot_be_cut
 from coord_rank.splitting.draft import Draft
@@ -99,15 +100,18 @@ class Splitter:
     ) -> list[SimpleSentence]:
         kept = [self._view.from_source(*span) for span in keep]
         made = self._choices(readings, kept, min_score) if self.found else []
-        if not 1 < len(made) <= MAX_SPLITS:
-            return [SimpleSentence(*self._view.write([Piece(0, len(self._view.text))]))]
-        splits = []
-        for choice in made:
-            pieces = sentence_pieces(self._parse, self._places, choice, self._pairings, kept)
-            splits.append(
-                SimpleSentence(*self._view.write(pieces), self._score(choice), self._taken(choice))
-            )
-        return splits
+        if 1 < len(made) <= MAX_SPLITS:
+            drafts = [
+                sentence_pieces(self._parse, self._places, c, self._pairings, kept) for c in made
+            ]
+            if all(keeps_the_words(self._parse, pieces) for pieces in drafts):
+                return [
+                    SimpleSentence(
+                        *self._view.write(pieces), self._score(choice), self._taken(choice)
+                    )
+                    for choice, pieces in zip(made, drafts)
+                ]
+        return [SimpleSentence(*self._view.write([Piece(0, len(self._view.text))]))]
 
     def _choices(
         self, readings: Collection[str], kept: Sequence[Range], min_score: float
@@ -141,36 +145,48 @@ class Splitter:
         for span in kept:
             if overlaps(span, whole) and not any(contains(c, span) for c in conjuncts):
                 return False
-        return not cannot_be_cut(self._places[series])
+        return not cannot_be_cut(self._places[series]) and may_split(self._parse, series)
 
     def _taken(self, choice: Choice) -> list[Range]:
-        spans = (series.links[0].conjuncts[number] for series, number in choice.items())
+        spans = (series.as_found[number] for series, number in choice.items())
         return [self._view.to_source(*self._parse.characters(span)) for span in spans]
 
     def expansions(self, coordination: Coordination) -> list[Expansion]:
         series = self._series(coordination)
         place = self._places[series]
-        if cannot_be_cut(place):  # as in "tea (and jam)": no words can be shared
-            return [
-                self._expansion(self._parse.characters(conjunct), {series: number})
-                for number, conjunct in enumerate(series.conjuncts)
-            ]
-        if self._readings[series] == NAME:
-            return [self._expansion(self._parse.characters(name_extent(place)), {})]
-        extent = self._parse.characters(enclosing_phrase(place))
-        return [self._expansion(extent, choice) for choice in choices([series])]
+        parse = self._parse
+        is_bare = cannot_be_cut(place)  # as in "tea (and jam)": no words can be shared
+        if self._readings[series] == NAME and not is_bare:
+            return [self._whole(parse.characters(parse.numerals.around(name_extent(place))))]
+        phrase = parse.numerals.around(series.span if is_bare else enclosing_phrase(place))
+        whole = parse.characters(phrase)
+        if not may_expand(parse, series, phrase):
+            return [self._whole(whole)]
+        extents = [parse.characters(c) if is_bare else whole for c in series.conjuncts]
+        made = [self._expansion(extent, {series: n}) for n, extent in enumerate(extents)]
+        return self._all_or_whole(made, whole)
 
     def expand(self, start: int, end: int) -> list[Expansion]:
         extent = self._view.from_source(start, end)
-        made = list(islice(choices(self._series_in(extent)), MAX_SPLITS + 1))
+        chosen = list(islice(choices(self._series_in(extent)), MAX_SPLITS + 1))
         slashes = slashed(self._view.text, extent)
-        if len(made) * prod(map(len, slashes)) > MAX_SPLITS:
-            return [self._expansion(extent, {})]
+        if len(chosen) * prod(map(len, slashes)) > MAX_SPLITS:
+            return [self._whole(extent)]
+        made = [
+            self._expansion(extent, choice, list(zip(slashes, numbers)))
+            for choice, numbers in product(chosen, product(*(range(len(s)) for s in slashes)))
+        ]
         expansions: dict[tuple[Range, ...], Expansion] = {}
-        for choice, numbers in product(made, product(*(range(len(words)) for words in slashes))):
-            expansion = self._expansion(extent, choice, list(zip(slashes, numbers)))
+        for expansion in self._all_or_whole(made, extent):
             expansions.setdefault(tuple(expansion.source), expansion)
         return list(expansions.values())
+
+    def _whole(self, extent: Range) -> Expansion:
+        return Expansion(*self._view.write(Draft(self._view.text, extent).pieces()))
+
+    def _all_or_whole(self, made: Sequence[Expansion | None], extent: Range) -> list[Expansion]:
+        passed = [expansion for expansion in made if expansion]
+        return passed if len(passed) == len(made) else [self._whole(extent)]
 
     def _series_in(self, extent: Range) -> list[Series]:
         inside = [at for at, token in enumerate(self._view.ranges) if overlaps(token, extent)]
@@ -187,11 +203,13 @@ class Splitter:
             for place in places
             if contains(span, (place.series.conjuncts[0][0], place.series.end))
             if not (cannot_be_cut(place) or is_name(place))
+            if may_expand(self._parse, place.series, span)
         ]
 
     def _expansion(
         self, extent: Range, choice: Choice, slashes: Sequence[tuple[list[Range], int]] = ()
-    ) -> Expansion:
+    ) -> Expansion | None:
+        """None if it fails the check."""
         draft = Draft(self._view.text, extent)
         score, taken = prod(series.score for series in choice), self._taken(choice)
         for series, number in choice.items():
@@ -203,4 +221,7 @@ class Splitter:
                 score *= SLASH_SCORE
                 taken.append(self._view.to_source(*words[number]))
         draft.mend_articles()
-        return Expansion(*self._view.write(draft.pieces()), round(score, 3), taken)
+        pieces = draft.pieces()
+        if len(pieces) > 1 and not keeps_the_words(self._parse, pieces):
+            return None
+        return Expansion(*self._view.write(pieces), round(score, 3), taken)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from coord_rank.splitting import cues
+from coord_rank.splitting import function_words
 from repro.text.tokens import Range
 
 _HYPHENS = "\u2010\u2011\u2013-"
 _HYPHEN = re.compile(rf"[{_HYPHENS}](?=\w)")
-_PREFIX = re.compile("|".join(sorted(cues.PREFIXES, key=len, reverse=True)), re.IGNORECASE)
+_PREFIX = re.compile(
+    "|".join(sorted(function_words.PREFIXES, key=len, reverse=True)), re.IGNORECASE
+)
 _CODE = re.compile(r"\d[A-Z\d]*[a-z]?|[A-Z]")
 _RUN = re.compile(r"\d+|\D+")
 _WORD = rf"\w[\w{_HYPHENS}]*"
@@ -38,7 +40,10 @@ def _stem(model: str, rest: str) -> int | None:
         return hyphens[-len(_HYPHEN.findall(rest))] if hyphens[rest.count("-") - 1 :] else None
     if not _CODE.fullmatch(rest):
         return None
-    runs = (r"\d+" if run.isdigit() else "[A-Za-z]" for run in _RUN.findall(rest))
+    runs = (  # a number stands for one of about its length, so "Q1 and 2020" shares nothing
+        rf"\d{{{max(len(run) - 1, 1)},}}" if run.isdigit() else "[A-Za-z]"
+        for run in _RUN.findall(rest)
+    )
     before = r"(?<=\D)" if rest[0].isdigit() else rf"(?<=[\d{_HYPHENS}])"
     tail = re.search(before + "".join(runs) + "$", model)
     return tail.start() if tail else None
@@ -55,7 +60,7 @@ def completed(text: str, conjuncts: Sequence[Range], number: int) -> list[Range]
             break
     half = text[slice(*_last_word(text, (start, end)))]
     is_suspended = half[-1] in _HYPHENS and half[:-1][-1:].isalnum()
-    if number + 1 < len(conjuncts) and (is_suspended or half.lower() in cues.PREFIXES):
+    if number + 1 < len(conjuncts) and (is_suspended or half.lower() in function_words.PREFIXES):
         first, last = _last_word(text, conjuncts[-1])
         model = text[first:last]
         if (ending := _ending(half, model)) is not None:
@@ -69,7 +74,7 @@ def completed(text: str, conjuncts: Sequence[Range], number: int) -> list[Range]
 def _are_alternatives(words: Sequence[str]) -> bool:
     """As opposed to a fraction, a date, a rate or an abbreviation."""
     lower = [word.lower() for word in words]
-    is_rate = any(word in cues.UNITS for word in words[1:])
+    is_rate = any(word in function_words.UNITS for word in words[1:])
     is_short = any(len(word) == 1 and word.islower() for word in words)
     return not (lower[0].isdigit() and lower[1].isdigit() or is_rate or is_short or "or" in lower)
 

@@ -44,6 +44,9 @@ class Difference:
             return "smaller than published"
         return "holds" if self.low > 0 else "inconclusive"
 
+    def rules_out(self, true_gain: float) -> bool:
+        return not self.low <= true_gain <= self.high
+
     def power(self, true_gain: float) -> float:
         """The chance that an interval like this one would lie above zero, given that gain."""
         if not self.error:

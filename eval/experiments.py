@@ -17,11 +17,17 @@ from eval.splitting_jobs import splitting_jobs
 from repro.text import lexicon
 
 RANKER_SEEDS = 3
-# CRAFT has ten times as many conj arcs as EWT, so it gets the seeds and the control.
-PARSER_RUNS = {
-    "ewt": (("sconj", "plain"), 3),
-    "craft": (("sconj", "plain", "control"), MOST_SEEDS),
-    "ptb": (("sconj", "plain", "control"), 3),
+# The plan of docs/evaluation.md. CRAFT has ten times as many conj arcs as EWT, so it decides.
+PILOT_SEEDS, PLANNED_SEEDS = 5, 12
+PLANNED_JOBS = tuple(
+    f"2017-craft-{variant}-{seed}"
+    for variant in ("plain", "sconj")
+    for seed in range(1, PLANNED_SEEDS + 1)
+)
+PARSER_SEEDS = {
+    "ewt": {"sconj": 3, "plain": 3},
+    "craft": {"sconj": PLANNED_SEEDS, "plain": PLANNED_SEEDS, "control": PILOT_SEEDS},
+    "ptb": {"sconj": 3, "plain": 3, "control": 3},
 }
 # Six passes over CRAFT are about as many updates as the default ten over EWT.
 CRAFT_EPOCHS = 6
@@ -56,6 +62,10 @@ def _vector_limit(corpus: str) -> int:
     return 32_000 if corpus == "ewt" else ParserSettings().extrn_limit
 
 
+def _pool(corpus: str) -> str | None:
+    return "2017-craft" if corpus == "craft" else None
+
+
 def _parser(corpus: str, variant: str, seed: int) -> Job:
     settings = ParserSettings(
         seed=seed, sconj=variant != "plain", extrn_limit=_vector_limit(corpus)
@@ -72,7 +82,9 @@ def _parser(corpus: str, variant: str, seed: int) -> Job:
     )
     minutes = {"ewt": 13, "craft": 18}.get(corpus, 45)
     name = f"2017-{corpus}-{variant}-{seed}"
-    return Job(name, tables, "eval.measure.parsing:parser", arguments, pins(corpus), minutes)
+    job = Job(name, tables, "eval.measure.parsing:parser", arguments, pins(corpus), minutes)
+    after_pilot = name in PLANNED_JOBS and seed > PILOT_SEEDS
+    return replace(job, pool=_pool(corpus), awaits=PLANNED_JOBS if after_pilot else ())
 
 
 def _headlines(trees: str, dependencies: list[str], seed: int) -> Iterator[Job]:
@@ -81,9 +93,9 @@ def _headlines(trees: str, dependencies: list[str], seed: int) -> Iterator[Job]:
         minutes = 20 if seed == 1 else 10
         yield _ranker(f"2016-{trees}-ranker-{seed}", tables, trees, minutes, seed=seed)
     for corpus in dependencies:
-        variants, seeds = PARSER_RUNS[corpus]
-        if seed <= seeds:
-            yield from (_parser(corpus, variant, seed) for variant in variants)
+        for variant, seeds in PARSER_SEEDS[corpus].items():
+            if seed <= seeds:
+                yield _parser(corpus, variant, seed)
 
 
 def _other_parsers(corpus: str) -> Iterator[Job]:
@@ -99,8 +111,8 @@ def _analyses(trees: str, dependencies: list[str]) -> Iterator[Job]:
     yield from _other_parsers(trees)
     for corpus in dependencies:
         arguments = {"corpus": corpus, "vectors": VECTORS, "limit": _vector_limit(corpus)}
-        function = "eval.measure.parsing:coverage"
-        yield Job(f"2017-{corpus}-coverage", ("2017-3",), function, arguments, pins(corpus), 0.2)
+        name, function = f"2017-{corpus}-coverage", "eval.measure.parsing:coverage"
+        yield Job(name, ("2017-3",), function, arguments, pins(corpus), 0.2, pool=_pool(corpus))
         function = "eval.measure.parsing:corpus_facts"
         yield Job(
             f"2017-{corpus}-facts", ("2017-1",), function, {"corpus": corpus}, pins(corpus), 0.5

@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from repro.run_folder import read_json, write_json
 from repro.settings import restore
 
 COMMITTED = Path(__file__).parent / "records"
-MOST_SEEDS = 5
+MOST_SEEDS = 12
 Record = dict[str, Any]
 
 
@@ -28,6 +29,8 @@ class Job:
 
     `inputs` identify the data and models that it reads. A `kept` job rests on files that the
     project cannot make, so it runs only when it is named, and a fresh run keeps its record.
+    The jobs of one `pool` must use the same word vectors. A seed's record stays out of the tables
+    until all the jobs that it `awaits` have one.
     """
 
     name: str
@@ -37,6 +40,8 @@ class Job:
     inputs: dict[str, str]
     minutes: float
     kept: bool = False
+    pool: str | None = None
+    awaits: tuple[str, ...] = ()
 
     @property
     def seed(self) -> int:
@@ -121,9 +126,20 @@ class Records:
         return record if self.jobs[name].made(record) else None
 
     def seeds(self, stem: str) -> dict[int, Record]:
-        """The current records named `stem-SEED`."""
-        found = {seed: self.get(f"{stem}-{seed}") for seed in range(1, MOST_SEEDS + 1)}
-        return {seed: record for seed, record in found.items() if record}
+        """The current records named `stem-SEED`, but for those that await others."""
+        get = cache(self.get)
+        names = {seed: f"{stem}-{seed}" for seed in range(1, MOST_SEEDS + 1)}
+        return {
+            seed: record
+            for seed, name in names.items()
+            if (record := get(name)) and all(map(get, self.jobs[name].awaits))
+        }
+
+    def pooled_vectors(self, job: Job) -> set[str]:
+        """The checksums of the vectors behind the current records of the job's pool."""
+        pooled = (other for other in self.jobs.values() if job.pool and other.pool == job.pool)
+        found = (self.get(other.name) for other in pooled)
+        return {record.get("data", record)["vectors"] for record in found if record}
 
     def put(self, job: Job, content: Record) -> None:
         write_json(self._path(job.name), {"job": job.name, "spec": job.spec} | content)

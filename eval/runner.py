@@ -41,10 +41,14 @@ def _processor() -> str:
     return next(names, platform.processor() or platform.machine())
 
 
-def _work(job: Job, folder: Path) -> Record:
+def _work(job: Job, folder: Path, pooled_vectors: set[str]) -> Record:
     """In a fresh process, since DyNet never frees a model's memory."""
     logs.start(f"{job.name}: ")
     log.info("starting")
+    if pooled_vectors:
+        from eval.measure.vectors import require_vectors
+
+        require_vectors(folder, job.arguments["vectors"], pooled_vectors)
     module, _, name = job.function.partition(":")
     commit = _commit()
     found = getattr(importlib.import_module(module), name)(folder, **job.arguments)
@@ -58,7 +62,10 @@ def run_jobs(jobs: Sequence[Job], records: Records, work: Path, at_once: int) ->
     """A job that fails does not stop the others. A job that was cut off resumes from its folder."""
     failures = []
     with Pool(at_once, fresh=True) as pool:
-        running = {pool.submit(_work, job, work / job.name): job for job in jobs}
+        running = {
+            pool.submit(_work, job, work / job.name, records.pooled_vectors(job)): job
+            for job in jobs
+        }
         for done in as_completed(running):
             job = running[done]
             try:

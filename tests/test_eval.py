@@ -21,16 +21,16 @@ from bist_conj.settings import Settings as ParserSettings
 from coord_rank.coordination import Coordination
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import grammar_trees
-from eval.experiments import all_jobs, paper_jobs
+from eval.experiments import PLANNED_JOBS, all_jobs, paper_jobs
 from eval.measure.probe import probe
 from eval.measure.raw_text import detokenize, score_split
 from eval.measure.span_training import paragraphs_between
-from eval.measure.vectors import vectors_for
+from eval.measure.vectors import require_vectors, vectors_for
 from eval.records import COMMITTED, Records, by_sentence, pack
 from eval.runner import run_jobs
 from eval.tables import paper_2016, paper_2017, speed
 from eval.tables.cells import as_text
-from eval.tables.claims import claims
+from eval.tables.claims import claims, claims_table, parser_claim, planned_verdict
 from eval.tables.lesser_claims import lesser_claims
 from eval.tables.paper_2017 import unlike_vectors
 from eval.tables.report import markdown
@@ -70,6 +70,47 @@ def test_tables_from_small_records(tmp_path):
     ewt, craft = (found[f"2017, {c}, conj Rel+Att: S_conj over BIST"] for c in ("EWT", "CRAFT"))
     assert (ewt.seeds, ewt.published, ewt.difference.gain) == pytest.approx((2, 1.1, 100 * 3 / 9))
     assert craft.difference is None
+
+
+@pytest.mark.parametrize(
+    "plain, sconj, ruled_out",
+    [
+        ((500, 500), (505, 505), "both zero and the published gain"),
+        ((500, 500), (510, 512), "zero, but not the published gain"),
+        ((500, 502), (502, 500), "the published gain, but not zero"),
+        ((480, 520), (520, 480), "neither zero nor the published gain"),
+    ],
+)
+def test_the_verdict_waits_for_every_planned_seed(tmp_path, plain, sconj, ruled_out):
+    """Of 1,000 arcs, the even seeds find the first number and the odd ones the second."""
+    records = Records(tmp_path, all_jobs())
+    for name in PLANNED_JOBS:
+        if name == PLANNED_JOBS[-1]:
+            (interim,) = planned_verdict(records)
+            assert "no final verdict" in interim and "1 of those 24 runs" in interim
+            assert list(records.seeds("2017-craft-plain")) == [1, 2, 3, 4, 5]
+            assert "(interim)" in claims_table([parser_claim(records, "craft", "rel_att")])
+        right = (plain if "plain" in name else sconj)[JOBS[name].seed % 2]
+        systems = {"parser": {"rel_att": [(right, 1000, 1000)]}}
+        records.put(JOBS[name], {"splits": pack({"test": {"systems": systems}})})
+    (final,) = planned_verdict(records)
+    assert final.startswith("**The verdict") and final.endswith(f"rules out {ruled_out}.")
+    claim = parser_claim(records, "craft", "rel_att")
+    assert (claim.seeds, claim.interim) == (12, False)
+    assert "2017-craft-control-5" in JOBS and "2017-craft-control-6" not in JOBS
+
+
+def test_a_craft_job_refuses_other_vectors_than_its_pools_before_it_trains(tmp_path):
+    job, file = JOBS["2017-craft-sconj-6"], tmp_path / "vectors"
+    assert Records(COMMITTED, all_jobs()).pooled_vectors(job) == {"2386a57457a1d800"}
+    file.write_text("tea 1 0 2\n", encoding="utf-8")
+    job = replace(job, function="small_jobs:fail", arguments={"vectors": str(file)})
+    records = Records(tmp_path, [JOBS["2017-craft-plain-1"], job])
+    assert records.pooled_vectors(job) == set()
+    records.put(JOBS["2017-craft-plain-1"], {"data": {"vectors": "theirs"}})
+    with pytest.raises(InputError, match="pooled with used theirs; put their .* --fresh"):
+        run_jobs([job], records, tmp_path, 1)
+    require_vectors(tmp_path, str(file), {vectors_checksum(str(file))})
 
 
 def test_table_3_pools_its_folds_and_waits_for_all(tmp_path):

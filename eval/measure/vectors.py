@@ -9,6 +9,7 @@ from repro.corpora.download import data_folder
 from repro.corpora.named import pin
 from repro.errors import InputError
 from repro.neural.skip_gram import VectorSettings, train_vectors
+from repro.neural.vectors import vectors_checksum
 from repro.settings import fingerprint
 
 SKIP_GRAM = "skip-gram"
@@ -38,3 +39,14 @@ def vectors_for(folder: Path, vectors: str) -> str:
         if not path.exists():
             train_vectors(path, texts, CORPORA, VectorSettings())
     return str(path)
+
+
+def require_vectors(folder: Path, vectors: str, recorded: set[str]) -> None:
+    """Refuses vectors unlike those of the records that a job's own would be pooled with."""
+    file = vectors_for(folder, vectors)
+    if recorded != {checksum := vectors_checksum(file)}:
+        raise InputError(
+            f"{file}: has the checksum {checksum}, but the runs that this one would be pooled with "
+            f"used {' and '.join(sorted(recorded))}; put their vectors in its place (see "
+            "docs/corpora.md), or run all the seeds anew with --fresh --outdir DIR"
+        )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from eval.bootstrap import Difference, paired
+from eval.experiments import PILOT_SEEDS, PLANNED_JOBS, PLANNED_SEEDS
 from eval.records import Record, Records, by_sentence
 from eval.tables.cells import CORPUS_NAMES, NOT_RUN, PUBLISHED, counts, published, table
 
@@ -18,13 +19,15 @@ _PARSER_MEASURES = {
 
 
 class Claim(NamedTuple):
-    """`seeds` are those of the system that is claimed to be better."""
+    """`seeds` are those of the system that is claimed to be better. An `interim` claim lacks some
+    of its planned runs."""
 
     title: str
     published: float | None
     seeds: int
     difference: Difference | None
     main: bool = False
+    interim: bool = False
 
 
 def gain(
@@ -75,6 +78,7 @@ def parser_claim(records: Records, corpus: str, measure: str) -> Claim:
         len(sconj),
         gain(plain, sconj, ("parser", "parser"), measure),
         main=measure == "rel_att",
+        interim=corpus == "craft" and min(len(plain), len(sconj)) < PLANNED_SEEDS,
     )
 
 
@@ -88,13 +92,41 @@ def _row(claim: Claim) -> list[object]:
     theirs = published(claim.published and f"{claim.published:+.2f}")
     if not claim.difference:
         return [claim.title, theirs, NOT_RUN, 0, NOT_RUN]
-    verdict = claim.difference.verdict(claim.published)
+    verdict = claim.difference.verdict(claim.published) + " (interim)" * claim.interim
     return [claim.title, theirs, claim.difference, claim.seeds, verdict]
 
 
 def claims_table(found: Iterable[Claim]) -> str:
     header = ["Claim", "Published gain", "Our gain [95% interval]", "Seeds", "Verdict"]
     return table(header, map(_row, found))
+
+
+def _ruled_out(difference: Difference, published_gain: float) -> str:
+    return {
+        (True, True): "both zero and the published gain",
+        (True, False): "zero, but not the published gain",
+        (False, True): "the published gain, but not zero",
+        (False, False): "neither zero nor the published gain",
+    }[difference.rules_out(0), difference.rules_out(published_gain)]
+
+
+def planned_verdict(records: Records) -> Iterator[str]:
+    """The one comparison that decides the 2017 claim, or how far it has come."""
+    claim = parser_claim(records, "craft", "rel_att")
+    plan = f"[The plan](docs/evaluation.md#the-plan-for-the-2017-claim) has {PLANNED_SEEDS} seeds"
+    plan += " of each system on CRAFT"
+    outcome = ""
+    if claim.difference and claim.published:
+        outcome = f" Their interval rules out {_ruled_out(claim.difference, claim.published)}."
+    if not claim.interim:
+        yield f"**The verdict on the 2017 claim.** {plan}, all run.{outcome}"
+        return
+    missing = records.missing(lambda job: job.name in PLANNED_JOBS)
+    yield (
+        f"**The 2017 claim has no final verdict yet.** {plan}, and "
+        f"{len(missing)} of those {len(PLANNED_JOBS)} runs have no record. Until all have one, "
+        f"this page uses no seed beyond the first {PILOT_SEEDS}.{outcome}"
+    )
 
 
 def power(records: Records, corpora: Iterable[str]) -> Iterator[str]:

@@ -16,7 +16,7 @@ from eval.tables import (
     splitting,
 )
 from eval.tables.cells import PUBLISHED, table
-from eval.tables.claims import Claim, claims, claims_table, power
+from eval.tables.claims import Claim, claims, claims_table, planned_verdict, power
 
 _NOT_REPRODUCED = """\
 - Hara et al.'s rows: we do not run that system.
@@ -56,6 +56,7 @@ def _first_screen(records: Records, found: list[Claim]) -> Iterator[str]:
     )
     yield "## The papers' main claims, on open data"
     yield claims_table(claim for claim in found if claim.main)
+    yield from planned_verdict(records)
     yield from power(records, _OPEN_DEPENDENCIES)
     yield "## The default model"
     yield from span_model.headline(records)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from bist_conj import coarse_tags, greedy
 from bist_conj.network import Network, Tagged
-from repro import logs
-from repro.batching import chunks
 from repro.corpora.conll import BLANK, ConllSentence
 from repro.errors import InputError
-from repro.model_file import State
+from repro.runtime import logs
+from repro.runtime.batching import chunks
+from repro.storage.model_file import State
 from repro.text.tagger import Tagger
 from repro.text.tokens import plain
 

@@ -11,8 +11,8 @@ import numpy as np
 from bist_conj.network import Encoded, Network, Steps, Tagged
 from bist_conj.oracle import Oracle
 from bist_conj.transitions import LEFT, RIGHT, SHIFT, Configuration, to_conll_heads
-from repro.batching import map_batches
 from repro.neural.runtime import Expression, argmax, constant, dy, gather, graph, values
+from repro.runtime.batching import map_batches
 
 MAX_TOKENS = 500
 MARGIN = 1.0

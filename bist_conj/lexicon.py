@@ -6,8 +6,8 @@
 from functools import cache, lru_cache
 from pathlib import Path
 
-from repro import model_file
-from repro.model_file import State
+from repro.storage import model_file
+from repro.storage.model_file import State
 
 PATH = Path(__file__).parent / "english.lexicon"
 CREDIT = (

@@ -7,11 +7,13 @@ from typing import Any
 from unicodedata import normalize
 
 from bist_conj.conj_features import FEATURE_NAMES
-from repro import forking, loading, model_file, sources
+from repro import sources
 from repro.corpora.conll import BLANK, ConllSentence, parse_conll
 from repro.errors import InputError
-from repro.files import read_lines
-from repro.model_file import State
+from repro.runtime import forking
+from repro.runtime.files import read_lines
+from repro.storage import loading, model_file
+from repro.storage.model_file import State
 from repro.text.sentences import INPUT_FORMS, Sentence, read_sentences
 from repro.text_model import TextModel
 

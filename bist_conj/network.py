@@ -17,13 +17,13 @@ from bist_conj.conj_scorer import ConjScorer
 from bist_conj.settings import Settings
 from bist_conj.slot_mlp import SlotMLP
 from bist_conj.transitions import NOTHING, Configuration
-from repro import allowance
-from repro.model_file import State
 from repro.neural.layers import BiLSTM
 from repro.neural.runtime import Expression, constant, dy, gather, seed_dynet
 from repro.neural.vocabulary import UNKNOWN, Vocabulary
 from repro.neural.weights import Weights
-from repro.settings import restore
+from repro.storage import allowance
+from repro.storage.model_file import State
+from repro.storage.settings import restore
 
 CONJ = "conj"
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)*")

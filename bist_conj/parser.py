@@ -18,13 +18,14 @@ from bist_conj.data import Treebank, output_suffix
 from bist_conj.metrics import MEASURES, sentence_counts, summary
 from bist_conj.model import BATCH, DEFAULT_MODEL, Predictor, load_predictor
 from bist_conj.settings import Settings
-from repro import InputError, command, sources
+from repro import InputError, sources
 from repro.corpora.conll import ConllSentence, check_tree, write_conll
 from repro.corpora.named import DEPENDENCY_CORPORA
 from repro.corpora.user_files import CONLL_SUFFIXES, treebank_files
-from repro.files import STDIN
+from repro.runtime import command
+from repro.runtime.files import STDIN
 from repro.scores import Counts
-from repro.settings import add_flags, from_flags
+from repro.storage.settings import add_flags, from_flags
 from repro.text.sentences import INPUT_FORMS, form_of, text_lines
 
 __all__: list[str] = []

@@ -6,7 +6,7 @@ A setting that BIST has keeps BIST's flag.
 from dataclasses import dataclass
 
 from bist_conj.conj_features import FEATURE_NAMES
-from repro.settings import setting
+from repro.storage.settings import setting
 
 _SMALLEST_BATCH = 4
 

@@ -19,16 +19,16 @@ from bist_conj.network import Inventory, Network, count_words
 from bist_conj.oracle import Oracle
 from bist_conj.settings import Settings
 from bist_conj.transitions import from_conll_heads, is_derivable
-from repro import model_file
 from repro.corpora.conll import BLANK, UPOS, XPOS, ConllSentence, write_conll
 from repro.errors import InputError
-from repro.model_file import State
 from repro.neural.runtime import dy
 from repro.neural.training import Task, fit
 from repro.neural.vectors import read_vectors, vectors_checksum
-from repro.run_folder import claim, library_versions, resumed, write_json
 from repro.scores import Counts
-from repro.stages import cached
+from repro.storage import model_file
+from repro.storage.model_file import State
+from repro.storage.run_folder import claim, library_versions, resumed, write_json
+from repro.storage.stages import cached
 from repro.text.tagger import Tagger
 from repro.text.tokens import splits_hyphens
 

@@ -8,17 +8,18 @@ from contextlib import closing
 
 from tqdm import tqdm
 
-from coord_rank import joiner_names
-from coord_rank.loaded import load_system
+from coord_rank.lists import joiner_names
+from coord_rank.models.loading import load_system
+from coord_rank.models.names import DEFAULT_MODEL
 from coord_rank.output.formats import FORMATS, Output, Written
-from coord_rank.predictor import BATCH, Predictor
-from coord_rank.splitting.results import ASSERTED, READINGS
-from coord_rank.systems import DEFAULT_MODEL
-from coord_rank.workers import rendered
-from repro import command, sources
+from coord_rank.prediction.predictor import BATCH, Predictor
+from coord_rank.prediction.workers import rendered
+from coord_rank.rewriting.results import ASSERTED, READINGS
+from repro import sources
 from repro.errors import InputError
-from repro.files import STDIN
-from repro.settings import bounded, subset
+from repro.runtime import command
+from repro.runtime.files import STDIN
+from repro.storage.settings import bounded, subset
 from repro.text.sentences import INPUT_FORMS, Sentence, form_of, text_lines
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import InitVar, asdict, dataclass, field, replace
 from typing import Any, ClassVar
 
-from coord_rank.coordination import Coordination, Span, Syntax
-from coord_rank.splitting.results import ASSERTED, READINGS, Expansion, SimpleSentence
-from coord_rank.splitting.splitter import Splitter
+from coord_rank.lists.coordination import Coordination, Span, Syntax
+from coord_rank.rewriting.results import ASSERTED, READINGS, Expansion, SimpleSentence
+from coord_rank.rewriting.splitter import Splitter
 from repro.text.sentences import Sentence
 from repro.text.tokens import Range, ranges_of
 

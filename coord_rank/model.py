@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from coord_rank import joiner_names
 from coord_rank.analysis import Analyses, Analysis
-from coord_rank.loaded import System, load_system
-from coord_rank.predictor import Predictor
-from coord_rank.systems import DEFAULT_MODEL
+from coord_rank.lists import joiner_names
+from coord_rank.models.loading import System, load_system
+from coord_rank.models.names import DEFAULT_MODEL
+from coord_rank.prediction.predictor import Predictor
 from repro.text.sentences import INPUT_FORMS, Sentence
 from repro.text_model import TextModel
 

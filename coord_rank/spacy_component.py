@@ -9,17 +9,17 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from coord_rank import joiner_names
 from coord_rank.analysis import Analysis
-from coord_rank.loaded import System, load_system, system_from_bytes
-from coord_rank.predictor import Predictor
-from coord_rank.spacy_docs import extensions, record
-from coord_rank.spacy_docs.extensions import SpacyCoordination
-from coord_rank.splitting.results import ASSERTED, READINGS
-from coord_rank.systems import BUILT_IN, DEFAULT_MODEL, MODEL_FILE
-from repro import logs
-from repro.batching import map_groups
-from repro.files import replacing
+from coord_rank.lists import joiner_names
+from coord_rank.models.loading import System, load_system, system_from_bytes
+from coord_rank.models.names import BUILT_IN, DEFAULT_MODEL, MODEL_FILE
+from coord_rank.prediction.predictor import Predictor
+from coord_rank.rewriting.results import ASSERTED, READINGS
+from coord_rank.spacy import extensions, record
+from coord_rank.spacy.extensions import SpacyCoordination
+from repro.runtime import logs
+from repro.runtime.batching import map_groups
+from repro.runtime.files import replacing
 from repro.text.tokens import Range
 
 __all__ = ["SpacyCoordination", "realign", "register_extensions"]

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from coord_rank.gold.sources import MIXTURES
 from coord_rank.ranking.settings import RankerSettings, Settings
-from coord_rank.spans.training.mixtures import MIXTURES
-from coord_rank.train_spans import add_span_flags, flag_faults, train_spans
-from repro import command
+from coord_rank.training.span_flags import add_span_flags, flag_faults, train_spans
 from repro.corpora.named import TREE_CORPORA
+from repro.runtime import command
 from repro.scores import Counts, percent
-from repro.settings import add_flags, from_flags
+from repro.storage.settings import add_flags, from_flags
 
 __all__: list[str] = []
 
@@ -115,11 +115,11 @@ def _train(arguments: argparse.Namespace, outdir: Path) -> dict[str, Any]:
 
     stages = arguments.stages or outdir / "stages"
     if not arguments.spans:
-        from coord_rank.ranking.training import train
+        from coord_rank.training.ranker import train
 
         return train(data(), from_flags(arguments, Settings()), outdir, stages, arguments.overwrite)
 
-    from coord_rank.spans.training.corpora import corpus_parts, file_parts
+    from coord_rank.training.corpora import corpus_parts, file_parts
 
     corpora = {name: corpus_parts(name, arguments.score_test) for name in arguments.corpus or []}
     corpora = corpora or {arguments.train[0].name: file_parts(data())}

@@ -9,10 +9,11 @@ from eval.outside.compare import compare
 from eval.outside.score import FORMATS, Scorer, report, save
 from eval.records import COMMITTED, MOST_SEEDS, Job, Records
 from eval.runner import run_jobs
-from repro import InputError, command
+from repro import InputError
 from repro.corpora.named import DEPENDENCY_CORPORA, SPLITS, TREE_CORPORA
-from repro.files import write_text
-from repro.settings import bounded
+from repro.runtime import command
+from repro.runtime.files import write_text
+from repro.storage.settings import bounded
 
 
 def _add_gold_flags(parser: argparse.ArgumentParser, required: bool) -> None:

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 import bist_conj.model
-import coord_rank.systems
+import coord_rank.models.names
 from bist_conj.settings import Settings as ParserSettings
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.ranking.settings import COMPONENTS, CandidateSettings, RankerSettings, Settings
@@ -149,7 +149,7 @@ def _open_data_only() -> Iterator[Job]:
     yield from span_jobs()
     yield from splitting_jobs()
     function = "eval.measure.sentence_breaks:compare"
-    model = model_hash(coord_rank.systems.DEFAULT_MODEL)
+    model = model_hash(coord_rank.models.names.DEFAULT_MODEL)
     files = {"word lists": file_hash(lexicon.PATH), "model": model}
     read = pins("craft", "masc", "gum") | files
     yield Job("sentence-breaks", ("sentence-breaks",), function, {}, read, 4, kept=True)
@@ -170,7 +170,7 @@ def paper_jobs(ptb: bool = False) -> list[Job]:
 
 def bench_jobs() -> list[Job]:
     paths = [
-        *coord_rank.systems.BUILT_IN.glob("*.model"),
+        *coord_rank.models.names.BUILT_IN.glob("*.model"),
         *bist_conj.model.BUILT_IN.glob("*.model"),
     ]
     models = {f"{path.parents[1].name} {path.stem}": file_hash(path) for path in paths}

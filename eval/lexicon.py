@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
-from repro import command
-from repro.files import read_lines
+from repro.runtime import command
+from repro.runtime.files import read_lines
 from repro.text.lexicon import PATH, Lexicon, write_lexicon
 
 # A word that a full stop follows may be an abbreviation, so it is not counted.

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from coord_rank.systems import BUILT_IN
+from coord_rank.models.names import BUILT_IN
 from repro.corpora.named import pin
 from repro.errors import NewerRelease
-from repro.files import checksum
-from repro.run_folder import read_json, write_json
-from repro.settings import restore
+from repro.runtime.files import checksum
+from repro.storage.run_folder import read_json, write_json
+from repro.storage.settings import restore
 
 COMMITTED = Path(__file__).parent / "records"
 MOST_SEEDS = 12

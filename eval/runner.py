@@ -10,10 +10,10 @@ from concurrent.futures import as_completed
 from pathlib import Path
 
 from eval.records import Job, Record, Records, pack
-from repro import logs
 from repro.errors import InputError
-from repro.processes import Pool
-from repro.run_folder import library_versions
+from repro.runtime import logs
+from repro.runtime.processes import Pool
+from repro.storage.run_folder import library_versions
 
 log = logging.getLogger(__name__)
 

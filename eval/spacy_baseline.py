@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from coord_rank.coordination import Coordination, Span
-from coord_rank.joiners import PAPER_JOINERS
+from coord_rank.lists.coordination import Coordination, Span
+from coord_rank.lists.joiners import PAPER_JOINERS
 
 MODEL = "en_core_web_sm"
 _SUBJECTS = {"nsubj", "nsubjpass", "csubj", "expl"}

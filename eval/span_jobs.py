@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from coord_rank.gold.sources import MIXTURES
 from coord_rank.spans.bilstm.settings import SpanSettings
-from coord_rank.spans.training.mixtures import MIXTURES
 from coord_rank.spans.transformer.settings import EncoderSettings
 from eval.records import Job, model_hash, pins
 

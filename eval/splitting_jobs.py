@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from coord_rank.systems import DEFAULT_MODEL
+from coord_rank.models.names import DEFAULT_MODEL
 from eval.records import Job, file_hash, model_hash, pins
 from repro.corpora import expansions
 

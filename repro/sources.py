@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from repro.arrivals import arrivals
-from repro.batching import chunks
-from repro.files import is_live, read_lines
+from repro.runtime.arrivals import arrivals
+from repro.runtime.batching import chunks
+from repro.runtime.files import is_live, read_lines
 from repro.text.sentences import PIECE, Sentence, form_of, read_sentences
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar, Generic, TypeVar
 
-from repro.batching import map_groups
+from repro.runtime.batching import map_groups
 from repro.text.sentences import text_lines
 
 S = TypeVar("S")

@@ -7,9 +7,9 @@ hold its conjuncts. A word's tag is guessed from its spelling, unless it is writ
 import re
 
 from coord_rank.analysis import analysis_of
-from coord_rank.coordination import Coordination, Syntax
-from coord_rank.joiners import JOINERS, coordinators
-from coord_rank.spelling import model_words
+from coord_rank.lists.coordination import Coordination, Syntax
+from coord_rank.lists.joiners import JOINERS, coordinators
+from coord_rank.lists.spelling import model_words
 from repro.text.sentences import Sentence
 from repro.text.tokens import tokenize
 

@@ -1,9 +1,9 @@
 import pytest
 from conftest import tree
 
-from coord_rank.coordination import Coordination
 from coord_rank.gold.metrics import bracket_counts, sentence_counts
 from coord_rank.gold.trees import annotate, annotate_all, grammar_trees, without_marks
+from coord_rank.lists.coordination import Coordination
 from repro.corpora.trees import corpus_trees
 
 

@@ -7,14 +7,14 @@ import pytest
 from conftest import QUICK_SPANS, python, refusal
 
 from coord_rank.gold.metrics import corpus_counts
-from coord_rank.joiners import PAPER_JOINERS
-from coord_rank.loaded import load_system
+from coord_rank.lists.joiners import PAPER_JOINERS
+from coord_rank.models.loading import load_system
 from coord_rank.spans.bilstm import features
 from coord_rank.spans.bilstm.scorer import BiLSTMScorer
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.scores import Query
 from coord_rank.spans.sites import sites
-from coord_rank.spans.training.corpora import corpus_parts
+from coord_rank.training.corpora import corpus_parts
 from repro.neural.runtime import graph, values
 from repro.scores import Counts
 

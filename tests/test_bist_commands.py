@@ -8,8 +8,8 @@ from conftest import QUICK_PARSER, SAMPLE, python, refusal
 import bist_conj
 from bist_conj.model import KIND, MODEL_FILE
 from bist_conj.settings import Settings
-from repro import model_file
 from repro.corpora.conll import DEPREL, HEAD, XPOS, read_treebank, write_conll
+from repro.storage import model_file
 
 PARSER = "bist_conj.parser"
 DEV = read_treebank(SAMPLE / "dev.conllu")

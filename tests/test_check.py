@@ -12,12 +12,12 @@ from marked import analysis
 
 import coord_rank
 from coord_rank.analysis import analysis_of, syntax_of
-from coord_rank.coordination import Coordination
-from coord_rank.splitting.check import keeps_the_words
-from coord_rank.splitting.negation import ruled_out
-from coord_rank.splitting.parse import Parse
-from coord_rank.splitting.series import series_of
-from coord_rank.splitting.splitter import Splitter
+from coord_rank.lists.coordination import Coordination
+from coord_rank.rewriting.check import keeps_the_words
+from coord_rank.rewriting.negation import ruled_out
+from coord_rank.rewriting.parse import Parse
+from coord_rank.rewriting.series import series_of
+from coord_rank.rewriting.splitter import Splitter
 from eval.measure.splitting import case_file, is_solved
 from repro.corpora.download import data_folder
 from repro.text.sentences import Sentence

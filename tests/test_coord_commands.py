@@ -7,10 +7,10 @@ from conftest import QUICK_RANKER, SAMPLE, needs, python, refusal
 
 import coord_rank
 from coord_rank.analysis import analysis_of
-from coord_rank.coordination import Coordination
 from coord_rank.gold.metrics import corpus_counts
 from coord_rank.gold.splits import Split
-from coord_rank.loaded import load_system
+from coord_rank.lists.coordination import Coordination
+from coord_rank.models.loading import load_system
 from coord_rank.output.render import as_brackets
 from repro.scores import Counts
 from repro.text.sentences import Sentence

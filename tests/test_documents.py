@@ -15,7 +15,7 @@ from conftest import SAMPLE, python, refusal
 import bist_conj
 import coord_rank
 from coord_rank.analysis import analysis_of
-from coord_rank.coordination import Coordination
+from coord_rank.lists.coordination import Coordination
 from coord_rank.output import page
 from repro.corpora.conll import read_treebank
 from repro.text.sentences import Sentence

@@ -15,21 +15,21 @@ from conftest import SAMPLE, python, refusal
 import coord_rank
 from coord_rank import train as command
 from coord_rank.gold.metrics import corpus_counts
-from coord_rank.joiners import JOINERS, PAPER_JOINERS
-from coord_rank.loaded import load_system
+from coord_rank.gold.sources import MIXTURES
+from coord_rank.lists.joiners import JOINERS, PAPER_JOINERS
+from coord_rank.models.loading import load_system
+from coord_rank.models.names import KIND, MODEL_FILE
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.scores import Query
 from coord_rank.spans.sites import sites
-from coord_rank.spans.training import distillation
-from coord_rank.spans.training.corpora import corpus_parts, mixture, weight_setting
-from coord_rank.spans.training.mixtures import MIXTURES
 from coord_rank.spans.transformer.settings import EncoderSettings
-from coord_rank.systems import KIND, MODEL_FILE
+from coord_rank.training import distillation
+from coord_rank.training.corpora import corpus_parts, mixture, weight_setting
 from eval.measure import span_training
-from repro import model_file
 from repro.errors import InputError
 from repro.scores import Counts
+from repro.storage import model_file
 
 for library in ("torch", "peft", "onnxscript"):
     pytest.importorskip(library, reason="needs the transformer extra")

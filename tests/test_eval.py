@@ -18,9 +18,9 @@ from conftest import REPOSITORY, SAMPLE, python, refusal
 from bist_conj.annotator import Annotator
 from bist_conj.model import BUILT_IN, KIND, MODEL_FILE
 from bist_conj.settings import Settings as ParserSettings
-from coord_rank.coordination import Coordination
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import grammar_trees
+from coord_rank.lists.coordination import Coordination
 from eval.experiments import PLANNED_JOBS, all_jobs, paper_jobs
 from eval.measure.probe import probe
 from eval.measure.raw_text import detokenize, score_split
@@ -34,13 +34,14 @@ from eval.tables.claims import claims, claims_table, parser_claim, planned_verdi
 from eval.tables.lesser_claims import lesser_claims
 from eval.tables.paper_2017 import unlike_vectors
 from eval.tables.report import markdown
-from repro import InputError, model_file
+from repro import InputError
 from repro.corpora import trees
 from repro.corpora.conll import read_treebank
 from repro.corpora.penn import bracketed, parse_trees
 from repro.neural.vectors import read_vectors, vectors_checksum
-from repro.run_folder import read_json
 from repro.scores import Counts
+from repro.storage import model_file
+from repro.storage.run_folder import read_json
 
 JOBS = {job.name: job for job in all_jobs()}
 

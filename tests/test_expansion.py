@@ -6,7 +6,7 @@ import re
 import pytest
 from marked import analysis
 
-from coord_rank.coordination import Coordination
+from coord_rank.lists.coordination import Coordination
 
 PHRASES = """
 We treat^VBP {NP {NML [lung] and [skin]} cancer} {PP in Ely}. > lung cancer|skin cancer

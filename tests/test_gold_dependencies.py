@@ -5,7 +5,7 @@ import re
 import pytest
 
 from coord_rank.gold.dependencies import from_dependencies
-from coord_rank.joiners import JOINERS
+from coord_rank.lists.joiners import JOINERS
 from repro.corpora.conll import parse_conll
 
 UPOS = {"NNP": "PROPN", "NN": "NOUN", "VB": "VERB", "MD": "AUX", "JJ": "ADJ", "RB": "ADV"}

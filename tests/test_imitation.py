@@ -9,18 +9,18 @@ from conftest import QUICK_SPANS, python, refusal
 
 import coord_rank
 from coord_rank.gold.splits import Split
-from coord_rank.spans.bilstm import training
-from coord_rank.spans.bilstm.losses import imitation_loss
 from coord_rank.spans.bilstm.settings import SpanSettings
-from coord_rank.spans.training.augmentation import typed_in_haste
-from coord_rank.spans.training.corpora import corpus_parts
-from coord_rank.spans.training.examples import Example
+from coord_rank.training.augmentation import typed_in_haste
+from coord_rank.training.bilstm import training
+from coord_rank.training.bilstm.losses import imitation_loss
+from coord_rank.training.corpora import corpus_parts
+from coord_rank.training.examples import Example
 from repro.errors import InputError
 from repro.neural.runtime import constant, graph
 
 pytest.importorskip("transformers", reason="needs the transformer extra")
 
-from coord_rank.spans.bilstm.imitation import FrozenTeacher
+from coord_rank.training.bilstm.imitation import FrozenTeacher
 
 OFFLINE = {"HF_HUB_OFFLINE": "1"}
 
@@ -78,7 +78,7 @@ def test_training_comes_nearer_its_teacher_and_shows_it_the_training_text_alone(
         distances.append(loss.scalar_value() / sum(len(example.words) for example in batch))
         return loss
 
-    monkeypatch.setattr("coord_rank.spans.bilstm.losses.imitation_loss", spied)
+    monkeypatch.setattr("coord_rank.training.bilstm.losses.imitation_loss", spied)
     corpora, teacher = {"sample": corpus_parts("sample", False)}, Speller(tmp_path)
     settings = SpanSettings(lstm_dim=8, epochs=4, batch_size=8, plain_share=1, learning_rate=0.01)
     training.train(corpora, settings, tmp_path / "run", teacher=teacher)

@@ -5,12 +5,13 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from repro import InputError, model_file
+from repro import InputError
 from repro.neural.layers import LSTM, BiLSTM
 from repro.neural.runtime import constant, dy, graph, seed_dynet, values
 from repro.neural.training import Task, fit
 from repro.neural.vectors import principal_components, read_vectors
 from repro.neural.weights import Weights
+from repro.storage import model_file
 
 
 def slow_lstm(lstm, rows):

@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 import coord_rank
+from coord_rank.models.names import KIND
 from coord_rank.spans.transformer import onnx_runtime
-from coord_rank.systems import KIND
-from repro import InputError, model_file
+from repro import InputError
+from repro.storage import model_file
 
 
 def test_a_prediction_leaves_nothing_in_an_empty_home_folder(tmp_path):
@@ -75,7 +76,7 @@ def test_a_model_with_external_data_is_refused_as_damaged(onnx, released_2, tmp_
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match="a.model: damaged.*data in another file"):
         coord_rank.load("a.model")
-    export = pytest.importorskip("coord_rank.spans.transformer.export")
+    export = pytest.importorskip("coord_rank.training.encoder.export")
     with pytest.raises(InputError, match="a.model: damaged.*data in another file"):
         model_file.read(tmp_path / "a.model", KIND, export.weights_of)
 

@@ -11,9 +11,9 @@ from conftest import python, refusal
 
 import coord_rank
 from coord_rank.analysis import analysis_of
-from coord_rank.coordination import Coordination
-from coord_rank.joiners import PAPER_JOINERS
-from coord_rank.loaded import System
+from coord_rank.lists.coordination import Coordination
+from coord_rank.lists.joiners import PAPER_JOINERS
+from coord_rank.models.loading import System
 from coord_rank.output.formats import Output
 from coord_rank.spans.finder import SpanFinder
 from repro.text.sentences import sentence_of

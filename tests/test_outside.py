@@ -16,8 +16,8 @@ from eval.outside.score import Scorer, save
 from eval.records import pack
 from repro import InputError
 from repro.corpora.penn import bracketed
-from repro.run_folder import read_json, write_json
 from repro.scores import Counts
+from repro.storage.run_folder import read_json, write_json
 
 
 def test_compare(ranker_run, span_run, parser_run):

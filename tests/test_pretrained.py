@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from coord_rank import train_spans
+from coord_rank.training import span_flags as train_spans
 from repro import InputError
 
 COMMIT = "0123456789" * 4

@@ -19,11 +19,11 @@ from conftest import refusal
 
 import bist_conj
 import coord_rank
-from repro import model_file, run_folder
-from repro.arrivals import arrivals
 from repro.errors import InputError
-from repro.files import read_lines
-from repro.processes import Pool
+from repro.runtime.arrivals import arrivals
+from repro.runtime.files import read_lines
+from repro.runtime.processes import Pool
+from repro.storage import model_file, run_folder
 
 TEXT = "We bought tea and milk."
 PATIENCE = 120  # seconds after which a test takes a process to hang

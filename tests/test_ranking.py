@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from conftest import tree
 
-from coord_rank.coordination import Coordination, join_chains
 from coord_rank.gold.splits import Splits
 from coord_rank.gold.trees import annotate
+from coord_rank.lists.coordination import Coordination, join_chains
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.ranking.baseline import one_best
 from coord_rank.ranking.candidates import (

@@ -7,8 +7,8 @@ import tracemalloc
 
 import pytest
 
-from coord_rank.coordination import Coordination, Findings, Syntax
-from coord_rank.itemized import with_lists
+from coord_rank.lists.coordination import Coordination, Findings, Syntax
+from coord_rank.lists.itemized import with_lists
 from eval.lexicon import count_lexicon
 from eval.measure.sentence_breaks import errors, paragraphs_of
 from repro.text import markdown

@@ -18,7 +18,7 @@ from coord_rank.ranking.settings import Settings
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.transformer.settings import EncoderSettings
 from eval.records import Job, Records
-from repro.settings import continuing
+from repro.storage.settings import continuing
 
 ARCHIVES = {1: "released", 2: "released_2"}
 
@@ -125,7 +125,7 @@ def test_a_run_resumes_with_the_command_that_began_it(
 @pytest.mark.parametrize("version", [2])
 def test_a_teachers_labels_are_read_and_not_made_again(stored, expected):
     pytest.importorskip("peft", reason="needs the transformer extra")
-    from coord_rank.spans.transformer.training import Distillation
+    from coord_rank.training.encoder.training import Distillation
 
     texts, stages = [stored / "unlabelled.txt"], stored / "student" / "stages"
     distillation = Distillation(stored / "onnx.model", texts, "utf-8", stages)

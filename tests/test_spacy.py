@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from coord_rank.analysis import analysis_of
-from coord_rank.coordination import Coordination
+from coord_rank.lists.coordination import Coordination
 from repro.errors import InputError
 from repro.text.sentences import sentence_of
 
@@ -190,7 +190,7 @@ def test_joiners_are_configured_and_checked():
 
 @pytest.mark.parametrize("operation", OPERATIONS.values(), ids=list(OPERATIONS))
 def test_a_coordinator_may_be_several_words_or_a_mark(operation):
-    from coord_rank.spacy_docs import record
+    from coord_rank.spacy import record
 
     doc = pipeline().make_doc("We sell tea as well as red, ripe plums.")
     outer = Coordination(3, ((2, 3), (6, 10)), "NP", 0.9, width=3)

@@ -7,20 +7,20 @@ import pytest
 from conftest import needs, refusal, tree
 
 import coord_rank
-from coord_rank.coordination import Coordination
-from coord_rank.gold.mending import mended
+from coord_rank.gold.repairs import mended
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import Annotated, annotate_all
-from coord_rank.joiners import JOINERS, PAPER_JOINERS
-from coord_rank.loaded import load_system
+from coord_rank.lists.coordination import Coordination
+from coord_rank.lists.joiners import JOINERS, PAPER_JOINERS
+from coord_rank.models.loading import load_system
 from coord_rank.spans.calibration import Scored, calibrated, calibration_error, with_precise_joiners
 from coord_rank.spans.decoder import decode, options
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.pairs import Pair
 from coord_rank.spans.scores import TYPES, Scores
 from coord_rank.spans.sites import sites
-from coord_rank.spans.training.corpora import corpus_parts
-from coord_rank.spans.training.examples import gold_example, with_whole_compounds
+from coord_rank.training.corpora import corpus_parts
+from coord_rank.training.examples import gold_example, with_whole_compounds
 from repro.corpora.named import SPLITS, dependency_files, tree_files
 from repro.errors import InputError
 from repro.scores import Counts

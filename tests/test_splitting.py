@@ -11,9 +11,9 @@ from marked import analysis
 
 import coord_rank
 from coord_rank.analysis import analysis_of
-from coord_rank.coordination import Coordination, Syntax
-from coord_rank.splitting.inflection import SINGULAR, agreeing, article, singular
-from coord_rank.splitting.splitter import MAX_SPLITS
+from coord_rank.lists.coordination import Coordination, Syntax
+from coord_rank.rewriting.inflection import SINGULAR, agreeing, article, singular
+from coord_rank.rewriting.splitter import MAX_SPLITS
 from repro.text.sentences import Sentence
 from repro.text.tokens import tokenize
 

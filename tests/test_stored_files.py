@@ -11,8 +11,9 @@ import pytest
 import bist_conj
 import coord_rank
 from eval.records import Job, Records
-from repro import InputError, model_file, run_folder
-from repro.settings import fingerprint, restore, setting
+from repro import InputError
+from repro.storage import model_file, run_folder
+from repro.storage.settings import fingerprint, restore, setting
 
 MODELS = {
     "spans": (coord_rank, "coordination model"),

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from coord_rank.coordination import Coordination, Span
 from coord_rank.gold.trees import Annotated
-from coord_rank.joiners import PAPER_JOINERS, SEPARATORS, Coordinator, coordinators
+from coord_rank.lists.coordination import Coordination, Span
+from coord_rank.lists.joiners import PAPER_JOINERS, SEPARATORS, Coordinator, coordinators
 from repro.corpora.conll import UPOS, ConllSentence
 from repro.text.tokens import plain
 

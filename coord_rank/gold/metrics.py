@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from nltk import Tree
 
-from coord_rank.coordination import Coordination, Span, is_punctuation
+from coord_rank.lists.coordination import Coordination, Span, is_punctuation
 from repro.corpora.penn import PUNCTUATION, category, is_word, tagged
 from repro.scores import Counts
 

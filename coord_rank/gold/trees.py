@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from nltk import Tree
 
-from coord_rank.coordination import SENTENCES, Coordination, Span
-from coord_rank.joiners import PAPER_JOINERS, SEPARATORS, coordinators
+from coord_rank.lists.coordination import SENTENCES, Coordination, Span
+from coord_rank.lists.joiners import PAPER_JOINERS, SEPARATORS, coordinators
 from repro.corpora.penn import PUNCTUATION, category, has_mark, is_word, tagged
 from repro.text.tokens import plain
 

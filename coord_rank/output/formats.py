@@ -7,7 +7,7 @@ from typing import NamedTuple
 from coord_rank.analysis import Analysis
 from coord_rank.output import page, table
 from coord_rank.output.render import Expansions, as_brackets, as_json, as_lines, groups_of
-from coord_rank.splitting.results import SimpleSentence
+from coord_rank.rewriting.results import SimpleSentence
 
 FORMATS = ("brackets", "jsonl", "csv", "html")
 

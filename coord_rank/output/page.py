@@ -5,7 +5,7 @@ from html import escape
 
 from coord_rank.analysis import Analyses, Analysis
 from coord_rank.output.render import Bracket, Expansions, brackets_of, crosses, marked, one_line
-from coord_rank.splitting.results import Expansion, SimpleSentence
+from coord_rank.rewriting.results import Expansion, SimpleSentence
 
 STYLE = """<style>
 .conjuncts { font: 17px/2.1 system-ui, sans-serif; margin: .7em 0; }

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from coord_rank.analysis import Analysis, CoordinatedPhrase, TextSpan
-from coord_rank.splitting.results import Expansion, SimpleSentence
+from coord_rank.rewriting.results import Expansion, SimpleSentence
 
 Expansions = dict[int, list[Expansion]]  # by group
 

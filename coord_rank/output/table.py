@@ -8,7 +8,7 @@ from typing import Any
 
 from coord_rank.analysis import Analysis, CoordinatedPhrase
 from coord_rank.output.render import Expansions, groups_of, one_line
-from coord_rank.splitting.results import Expansion, SimpleSentence
+from coord_rank.rewriting.results import Expansion, SimpleSentence
 from repro.text.tokens import Range
 
 COLUMNS = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from nltk import Tree
 
-from coord_rank.coordination import Span
+from coord_rank.lists.coordination import Span
 from coord_rank.pcfg.forest import LEFT, Forest, max_rule
 from coord_rank.pcfg.grammar import Skeleton
 from coord_rank.pcfg.treebank import INTERMEDIATE

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from coord_rank.pcfg.signatures import signature
-from repro.model_file import State
+from repro.storage.model_file import State
 
 
 @dataclass(frozen=True, eq=False)

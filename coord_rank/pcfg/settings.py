@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from repro.settings import setting
+from repro.storage.settings import setting
 
 
 @dataclass(frozen=True)

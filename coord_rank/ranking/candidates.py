@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from nltk import Tree
 
-from coord_rank.coordination import Coordination, Span, is_punctuation
 from coord_rank.gold.trees import CONJUNCT, COORDINATOR, phrase_kind, without_marks
-from coord_rank.joiners import coordinator_positions
+from coord_rank.lists.coordination import Coordination, Span, is_punctuation
+from coord_rank.lists.joiners import coordinator_positions
 from coord_rank.pcfg.chart import Chart
 from coord_rank.pcfg.parser import MAX_TOKENS, Parser
 from coord_rank.ranking.baseline import one_best

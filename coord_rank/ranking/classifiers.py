@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coord_rank.coordination import Span
 from coord_rank.gold.trees import Annotated
-from coord_rank.joiners import coordinator_positions
+from coord_rank.lists.coordination import Span
+from coord_rank.lists.joiners import coordinator_positions
 from coord_rank.ranking.settings import ClassifierSettings
-from repro.batching import map_batches
-from repro.model_file import State
 from repro.neural.layers import LSTM, Linear, embed
 from repro.neural.runtime import Expression, constant, dy, graph, seed_dynet, values
 from repro.neural.vocabulary import Vocabulary
 from repro.neural.weights import Weights
+from repro.runtime.batching import map_batches
 from repro.scores import Counts
+from repro.storage.model_file import State
 
 
 class Window(NamedTuple):

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from coord_rank.coordination import Coordination, Findings, join_chains
-from coord_rank.joiners import coordinator_positions
+from coord_rank.lists.coordination import Coordination, Findings, join_chains
+from coord_rank.lists.joiners import coordinator_positions
 from coord_rank.pcfg.grammar import Grammar
 from coord_rank.pcfg.parser import MAX_TOKENS, Parser
 from coord_rank.ranking.candidates import Extractor, Parsed
 from coord_rank.ranking.classifiers import Classifier, Window, coordination_words, np_window
 from coord_rank.ranking.ranker import Ranker
 from coord_rank.ranking.settings import Settings
-from repro.model_file import State
-from repro.settings import restore
+from repro.storage.model_file import State
+from repro.storage.settings import restore
 from repro.text.tagger import Tagger
 
 

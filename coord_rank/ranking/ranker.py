@@ -9,13 +9,13 @@ from coord_rank.ranking.candidates import Candidate, Parsed
 from coord_rank.ranking.replacement import Replacement
 from coord_rank.ranking.settings import RankerSettings
 from coord_rank.ranking.symmetry import Symmetry
-from repro.batching import map_batches
-from repro.model_file import State
 from repro.neural.layers import MLP
 from repro.neural.runtime import Expression, constant, dy, gather, graph, seed_dynet, values
 from repro.neural.vectors import word2vec
 from repro.neural.vocabulary import Vocabulary
 from repro.neural.weights import Weights
+from repro.runtime.batching import map_batches
+from repro.storage.model_file import State
 
 
 def _sites(batch: Sequence[Parsed]) -> list[tuple[int, int, slice]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from coord_rank.coordination import Span
+from coord_rank.lists.coordination import Span
 from repro.neural.layers import LSTM, embed
 from repro.neural.runtime import Expression, dy
 from repro.neural.weights import Weights

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from coord_rank.pcfg.settings import GrammarSettings
-from repro.settings import setting
+from repro.storage.settings import setting
 
 COMPONENTS = ("sym", "rep_w", "rep_p", "feats")
 

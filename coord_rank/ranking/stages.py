@@ -14,7 +14,7 @@ from tqdm import tqdm
 from coord_rank.gold.metrics import count
 from coord_rank.gold.splits import Split, Splits
 from coord_rank.gold.trees import Annotated, grammar_trees
-from coord_rank.joiners import coordinator_positions
+from coord_rank.lists.joiners import coordinator_positions
 from coord_rank.pcfg.estimation import THREADS, estimate
 from coord_rank.pcfg.grammar import Grammar
 from coord_rank.pcfg.parser import MAX_TOKENS, Parser
@@ -24,13 +24,13 @@ from coord_rank.ranking.pipeline import Networks
 from coord_rank.ranking.ranker import Ranker
 from coord_rank.ranking.settings import Settings
 from repro.errors import InputError
-from repro.model_file import State
 from repro.neural.runtime import dy
 from repro.neural.training import Task, fit
 from repro.neural.vocabulary import Vocabulary
 from repro.scores import Counts
-from repro.settings import fingerprint
-from repro.stages import cached
+from repro.storage.model_file import State
+from repro.storage.settings import fingerprint
+from repro.storage.stages import cached
 from repro.text.tagger import Tagger
 
 log = logging.getLogger(__name__)

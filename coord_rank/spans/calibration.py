@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from coord_rank.coordination import Coordination
 from coord_rank.gold.metrics import count, trimmed
 from coord_rank.gold.trees import Annotated
-from coord_rank.joiners import PAPER_JOINERS, kind_of
+from coord_rank.lists.coordination import Coordination
+from coord_rank.lists.joiners import PAPER_JOINERS, kind_of
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.scores import Query, Scores
 from coord_rank.spans.sites import sites

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from coord_rank.coordination import Coordination, Span, join_chains
-from coord_rank.joiners import SEPARATORS, can_close
+from coord_rank.lists.coordination import Coordination, Span, join_chains
+from coord_rank.lists.joiners import SEPARATORS, can_close
 from coord_rank.spans.pairs import Pair
 from coord_rank.spans.sites import Site
 

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from coord_rank.coordination import Findings
-from coord_rank.joiners import JOINERS, PAPER_JOINERS
+from coord_rank.lists.coordination import Findings
+from coord_rank.lists.joiners import JOINERS, PAPER_JOINERS
 from coord_rank.spans.decoder import coordinations
 from coord_rank.spans.pairs import site_pairs
 from coord_rank.spans.scores import Query, Scorer, Scores
 from coord_rank.spans.sites import sites
 from coord_rank.spans.syntax import alternatives, syntax_of
 from repro.errors import InputError, NewerRelease
-from repro.model_file import State
+from repro.storage.model_file import State
 
 
 @dataclass(frozen=True)

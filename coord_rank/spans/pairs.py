@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coord_rank.conjunct_edges import Edges
-from coord_rank.coordination import Span
+from coord_rank.lists.coordination import Span
+from coord_rank.lists.edges import Edges
 from coord_rank.spans.scores import HOPELESS, TYPES, Query, Scores
 
 _LEAST_RUNNER_UP = 0.02  # the probability that a pair needs, to stand in for an unsound best one

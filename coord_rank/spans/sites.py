@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from coord_rank.joiners import SEPARATORS, Coordinator, coordinators
+from coord_rank.lists.joiners import SEPARATORS, Coordinator, coordinators
 
 MAX_CONJUNCT = 120  # tokens
 MAX_GAP = 7  # words between a site and its conjunct, as in "and, in some cases, ..."

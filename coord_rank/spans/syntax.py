@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from coord_rank.coordination import Coordination, Span, Syntax, crosses
+from coord_rank.lists.coordination import Coordination, Span, Syntax, crosses
 from coord_rank.spans.pairs import Pair
 from coord_rank.spans.scores import CATEGORIES, TAGS, SyntaxScores
 from coord_rank.spans.sites import Site

@@ -19,7 +19,7 @@ from repro.corpora.named import dependency_files
 from repro.corpora.penn import bracketed, tagged
 from repro.corpora.trees import corpus_trees
 from repro.errors import InputError
-from repro.files import write_text
+from repro.runtime.files import write_text
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from repro.corpora.conll import read_conll
 from repro.corpora.named import dependency_files
 from repro.corpora.penn import tagged, unescaped
 from repro.corpora.trees import corpus_trees
-from repro.settings import fingerprint
+from repro.storage.settings import fingerprint
 
 SAMPLE_SIZE = 200
 WRITTEN_GENRES = ("academic", "bio", "interview", "news", "textbook", "voyage")

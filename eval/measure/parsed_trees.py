@@ -13,7 +13,7 @@ from eval.measure.same_words import check_words
 from repro.corpora.penn import ROOT, has_mark, parse_trees
 from repro.corpora.trees import read_trees
 from repro.errors import InputError
-from repro.files import read_lines
+from repro.runtime.files import read_lines
 from repro.scores import Counts
 
 _FAILED_PARSE = re.compile(r"^\(\s*(?:ROOT|TOP)?\s*(?:\(\s*\)\s*)?\)\s*$")

@@ -15,11 +15,11 @@ from bist_conj.training import Run, train
 from eval.measure.probe import probe
 from eval.measure.vectors import vectors_for
 from eval.records import Record
-from repro import model_file
 from repro.corpora.conll import BLANK, UPOS, XPOS, ConllSentence, read_treebank
 from repro.neural.vectors import read_vectors, vectors_checksum
 from repro.scores import Counts
-from repro.settings import fingerprint
+from repro.storage import model_file
+from repro.storage.settings import fingerprint
 from repro.text.tokens import plain
 
 _LONG_SUFFIX = 3  # §3

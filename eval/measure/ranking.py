@@ -6,23 +6,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coord_rank.analysis import analysis_of
-from coord_rank.coordination import Coordination
 from coord_rank.gold.metrics import counts_by_type
 from coord_rank.gold.splits import Split, Splits
 from coord_rank.gold.trees import Annotated, without_marks
+from coord_rank.lists.coordination import Coordination
+from coord_rank.models.names import KIND, MODEL_FILE
 from coord_rank.output.render import as_brackets
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.ranking.pipeline import Pipeline
 from coord_rank.ranking.settings import CandidateSettings, Settings
 from coord_rank.ranking.stages import Stages
-from coord_rank.ranking.training import train
-from coord_rank.systems import KIND, MODEL_FILE
+from coord_rank.training.ranker import train
 from eval.measure.parsed_trees import flat_tree, score_tree_file, score_trees
 from eval.records import Record
-from repro import model_file
 from repro.corpora.genia import read_genia
 from repro.corpora.named import source
 from repro.errors import InputError
+from repro.storage import model_file
 from repro.text.sentences import Sentence
 
 BETA_ABSTRACTS = 500

@@ -9,12 +9,12 @@ from itertools import accumulate
 from pathlib import Path
 
 import coord_rank
-from coord_rank.coordination import Coordination
-from coord_rank.gold.mending import mended
 from coord_rank.gold.metrics import corpus_counts, counts_by_type, trimmed
+from coord_rank.gold.repairs import mended
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import Annotated
-from coord_rank.joiners import PAPER_JOINERS, coordinator_positions
+from coord_rank.lists.coordination import Coordination
+from coord_rank.lists.joiners import PAPER_JOINERS, coordinator_positions
 from coord_rank.spans.calibration import outcomes, reliability
 from eval import spacy_baseline
 from eval.records import Record

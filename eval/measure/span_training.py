@@ -4,22 +4,23 @@ from itertools import accumulate
 from pathlib import Path
 
 from coord_rank.gold.metrics import corpus_counts
-from coord_rank.joiners import PAPER_JOINERS
+from coord_rank.gold.sources import MIXTURES
+from coord_rank.lists.joiners import PAPER_JOINERS
+from coord_rank.models.names import BUILT_IN, KIND, MODEL_FILE
+from coord_rank.models.restoring import restore_span_finder, transformer_extra
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.calibration import Scored
 from coord_rank.spans.finder import SpanFinder
-from coord_rank.spans.training.corpora import Corpora, corpus_parts
-from coord_rank.spans.training.mixtures import MIXTURES
-from coord_rank.spans.training.run import CHECKPOINT, dev_gold
 from coord_rank.spans.transformer.settings import EncoderSettings
-from coord_rank.systems import BUILT_IN, KIND, MODEL_FILE, restore_span_finder, transformer_extra
+from coord_rank.training.corpora import Corpora, corpus_parts
+from coord_rank.training.run import CHECKPOINT, dev_gold
 from eval.measure.raw_text import scores_of
 from eval.records import Record, file_hash
-from repro import model_file
 from repro.corpora.download import data_folder
 from repro.errors import InputError
-from repro.files import write_text
-from repro.settings import fingerprint
+from repro.runtime.files import write_text
+from repro.storage import model_file
+from repro.storage.settings import fingerprint
 
 _KEPT = ("data", "history", "joiners", "temperature", "by_joiner", "labelled_words", "splits")
 
@@ -37,7 +38,7 @@ def _record(results: Record, folder: Path) -> Record:
 def encoder(folder: Path, name: str, settings: EncoderSettings, test: bool) -> Record:
     """On gold alone. With `test`, the model is also scored from raw text."""
     with transformer_extra("this job"):
-        from coord_rank.spans.transformer.training import FromEncoder, train
+        from coord_rank.training.encoder.training import FromEncoder, train
 
     record = _record(train(_all_gold(), settings, folder, FromEncoder(name)), folder)
     if test:
@@ -93,7 +94,7 @@ def distilled(
     dev scores of the model that it starts from, and of the new one in float32.
     """
     with transformer_extra("this job"):
-        from coord_rank.spans.transformer.training import Distillation, FromModel, train
+        from coord_rank.training.encoder.training import Distillation, FromModel, train
 
     first = folder.parent / start / MODEL_FILE
     if not first.exists():
@@ -111,7 +112,7 @@ def distilled(
 
 def span_model(folder: Path, corpora: list[str], settings: SpanSettings, vectors: str) -> Record:
     """The BiLSTM."""
-    from coord_rank.spans.bilstm.training import train
+    from coord_rank.training.bilstm.training import train
 
     parts = {name: corpus_parts(name, with_test=True) for name in corpora}
     results = train(parts, settings, folder / fingerprint(settings, vectors), vectors)

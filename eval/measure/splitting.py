@@ -15,8 +15,8 @@ from eval.splitting_jobs import LABELS_FILE
 from repro.corpora.download import data_folder
 from repro.corpora.expansions import Mention, composite_mentions, respective_inferences
 from repro.errors import InputError
-from repro.files import read_lines
-from repro.run_folder import read_json
+from repro.runtime.files import read_lines
+from repro.storage.run_folder import read_json
 
 CASE_FILES = ("failures", "reported")
 _COORDINATOR = re.compile(r"\b(and|or)\b")

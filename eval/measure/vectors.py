@@ -10,7 +10,7 @@ from repro.corpora.named import pin
 from repro.errors import InputError
 from repro.neural.skip_gram import VectorSettings, train_vectors
 from repro.neural.vectors import vectors_checksum
-from repro.settings import fingerprint
+from repro.storage.settings import fingerprint
 
 SKIP_GRAM = "skip-gram"
 CORPORA = ("ewt", "craft", "genia", "masc")

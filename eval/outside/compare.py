@@ -12,8 +12,8 @@ from eval.bootstrap import paired
 from eval.outside.score import RECALL_ONLY, Scored, Scorer
 from eval.records import by_sentence
 from repro.errors import InputError
-from repro.run_folder import read_json
 from repro.scores import Counts
+from repro.storage.run_folder import read_json
 
 Run = dict[str, Scored]  # by the checksum of the gold sentences
 _VERDICTS = {"holds": "B is better", "reversed": "A is better"}

@@ -8,7 +8,7 @@ from repro.corpora.named import SPLITS, has_split
 from repro.corpora.penn import bracketed, category, is_word
 from repro.corpora.trees import corpus_trees
 from repro.errors import InputError
-from repro.files import write_text
+from repro.runtime.files import write_text
 
 
 def _bare(node: Tree) -> Tree:

@@ -4,14 +4,14 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from coord_rank.coordination import Coordination
 from coord_rank.gold.metrics import corpus_counts
 from coord_rank.gold.splits import Split
+from coord_rank.lists.coordination import Coordination
 from eval.measure.parsed_trees import read_off
 from eval.measure.raw_text import gold_in_characters, in_characters
 from eval.measure.same_words import respelled
 from repro.errors import InputError
-from repro.files import read_lines
+from repro.runtime.files import read_lines
 from repro.scores import Counts
 
 

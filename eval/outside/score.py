@@ -8,8 +8,8 @@ from typing import NamedTuple
 from eval.measure.same_words import check_words
 from repro.corpora.user_files import CONLL_SUFFIXES
 from repro.errors import InputError
-from repro.run_folder import read_json, write_json
 from repro.scores import Counts
+from repro.storage.run_folder import read_json, write_json
 
 FORMATS = ("trees", "conll", "jsonl")
 RECALL_ONLY = ("alike", "marked")

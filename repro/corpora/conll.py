@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from repro.errors import InputError
-from repro.files import read_lines, replacing
+from repro.runtime.files import read_lines, replacing
 
 FORM, UPOS, XPOS, HEAD, DEPREL, DEPS = 1, 3, 4, 6, 7, 8
 BLANK = "_"

@@ -13,7 +13,7 @@ import requests
 from requests.adapters import HTTPAdapter, Retry
 
 from repro.errors import InputError
-from repro.files import replacing
+from repro.runtime.files import replacing
 
 log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repro.corpora.download import Source
-from repro.files import read_lines
-from repro.settings import fingerprint
+from repro.runtime.files import read_lines
+from repro.storage.settings import fingerprint
 
 _RAW = "https://raw.githubusercontent.com"
 _URLS = {

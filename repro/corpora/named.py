@@ -7,7 +7,7 @@ from pathlib import Path
 
 from repro.corpora.download import Source, data_folder
 from repro.errors import InputError
-from repro.settings import fingerprint
+from repro.storage.settings import fingerprint
 
 SPLITS = ("train", "dev", "test")
 TREE_CORPORA = ("genia", "craft", "masc", "masc-full", "mctb", "ptb", "sample")

@@ -12,7 +12,7 @@ from pathlib import Path
 from nltk import Tree
 
 from repro.errors import InputError
-from repro.files import read_lines
+from repro.runtime.files import read_lines
 
 ROOT = "ROOT"
 MAX_DEPTH = 200

@@ -9,7 +9,7 @@ from repro.corpora.genia import read_genia
 from repro.corpora.named import MCTB_GENRES, tree_files
 from repro.corpora.penn import has_mark, parse_trees, read_penn
 from repro.errors import InputError
-from repro.files import read_lines
+from repro.runtime.files import read_lines
 
 # The 0-based lines of sections 2-21, 22 and 23 in the extended Penn Treebank.
 PTB_LINES = {"train": (3914, 43746), "dev": (43746, 45446), "test": (45446, 47862)}

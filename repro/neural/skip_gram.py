@@ -12,13 +12,13 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from repro import command
 from repro.corpora.conll import read_treebank
 from repro.corpora.named import DEPENDENCY_CORPORA, TREE_CORPORA, dependency_files
 from repro.corpora.trees import corpus_trees
 from repro.errors import InputError
-from repro.files import read_lines, replacing
-from repro.settings import add_flags, from_flags, setting
+from repro.runtime import command
+from repro.runtime.files import read_lines, replacing
+from repro.storage.settings import add_flags, from_flags, setting
 from repro.text.tokens import plain, tokenize
 
 __all__: list[str] = []

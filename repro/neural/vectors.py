@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from repro.errors import InputError
-from repro.files import checksum
+from repro.runtime.files import checksum
 
 SAMPLE = "word2vec_sample"
 SAMPLE_DIM = 100

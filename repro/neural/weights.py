@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from repro import allowance
 from repro.neural.runtime import dy
+from repro.storage import allowance
 
 Arrays = dict[str, np.ndarray]
 Stored = Mapping[str, np.ndarray] | Sequence[np.ndarray]

@@ -15,6 +15,7 @@ from unittest import mock
 import spacy
 import torch
 import transformers
+from coord_rank.spans.transformer.training import Distillation
 from make import (
     TEXT,
     TREES,
@@ -29,7 +30,6 @@ from spacy.tokens import DocBin
 
 import coord_rank
 from coord_rank.spans.transformer import torch_scorer
-from coord_rank.spans.transformer.training import Distillation
 
 SPANS = f"coord_rank.train {TREES} --spans"
 ENCODER = (

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from coord_rank.joiners import PAPER_JOINERS, SEPARATORS
-from repro.model_file import State
+from coord_rank.lists.joiners import PAPER_JOINERS, SEPARATORS
 from repro.neural.vectors import Vectors
 from repro.neural.vocabulary import Vocabulary
+from repro.storage.model_file import State
 
 START, END = "<s>", "</s>"
 

@@ -11,11 +11,11 @@ from coord_rank.spans.bilstm.features import WordLists
 from coord_rank.spans.bilstm.network import Logits, Network
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.scores import HOPELESS, MAX_TOKENS, Query, Scores
-from repro.batching import map_batches
-from repro.model_file import State
 from repro.neural.runtime import graph, seed_dynet, values
 from repro.neural.weights import Weights
-from repro.settings import restore
+from repro.runtime.batching import map_batches
+from repro.storage.model_file import State
+from repro.storage.settings import restore
 
 _BATCH_COST = 700
 _TYPED_ODDS = 6.0  # below the best pair's, down to which each pair is typed

@@ -7,7 +7,7 @@ from coord_rank.spans.sites import Site
 from coord_rank.spans.transformer.onnx_runtime import session
 from coord_rank.spans.transformer.pieces import WordPieces
 from coord_rank.spans.transformer.readout import Outputs, read_out, with_few_sites
-from repro.model_file import State
+from repro.storage.model_file import State
 
 INPUTS = ("pieces", "cases", "pooling", "sites")
 _STAND_IN = Site(0, 1, "", 0, 0)  # the graph takes no sentence without a site

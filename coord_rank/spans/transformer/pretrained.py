@@ -14,8 +14,8 @@ from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub import utils as hub
 
 from coord_rank.spans.transformer.pieces import WordPieces
-from repro import logs
 from repro.errors import InputError
+from repro.runtime import logs
 
 log = logs.logger(__name__)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from repro.settings import setting
+from repro.storage.settings import setting
 
 # These fix the network's shape, so a run that starts from a saved model takes that model's.
 ARCHITECTURE = ("layers", "frozen_layers", "rank", "boundary_dim", "hidden_dim")

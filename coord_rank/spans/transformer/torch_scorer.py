@@ -25,10 +25,10 @@ from coord_rank.spans.transformer.pretrained import (
 )
 from coord_rank.spans.transformer.readout import Outputs, read_out, with_few_sites
 from coord_rank.spans.transformer.settings import EncoderSettings
-from repro import allowance
 from repro.errors import InputError
-from repro.model_file import State
-from repro.settings import restore
+from repro.storage import allowance
+from repro.storage.model_file import State
+from repro.storage.settings import restore
 
 FOLDER_VARIABLE = "COORD_ENCODER"
 _BATCH_PIECES = 768

@@ -1,0 +1,61 @@
+"""The system that a model file holds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from coord_rank.lists.coordination import Finder
+from coord_rank.spans.finder import SpanFinder
+from coord_rank.spans.scores import Scorer
+from repro.errors import InputError, NewerRelease
+from repro.storage.model_file import State
+
+# The `transformer` extra. The package is on no index, so the advice names these and not the extra.
+_EXTRA = {"onnx": "1.17", "onnxscript": "0.5", "peft": "0.18", "torch": "2.13", "transformers": "5"}
+
+
+@contextmanager
+def transformer_extra(who: str) -> Iterator[None]:
+    """For imports that need the extra."""
+    try:
+        yield
+    except ImportError as error:
+        if error.name not in _EXTRA:
+            raise
+        wanted = " ".join(f'"{name}>={version}"' for name, version in _EXTRA.items())
+        raise InputError(f"{who} needs the transformer extra: pip install {wanted}") from None
+
+
+def _restore_scorer(state: State, path: Path) -> Scorer:
+    """Each network library is imported only when a model needs it."""
+    match state.get("scorer", "bilstm"):
+        case "bilstm":
+            from coord_rank.spans.bilstm.scorer import BiLSTMScorer
+
+            return BiLSTMScorer.restore(state)
+        case "onnx":
+            from coord_rank.spans.transformer.onnx_scorer import OnnxScorer
+
+            return OnnxScorer(state)
+        case "adapters":
+            with transformer_extra(f"{path.name}: this model"):
+                from coord_rank.spans.transformer.torch_scorer import TorchScorer
+
+            return TorchScorer.restore(state)
+    raise NewerRelease(f"has the unknown scorer {state['scorer']!r:.40}")
+
+
+def restore_span_finder(state: State, path: Path) -> SpanFinder:
+    if state["system"] != "spans":
+        raise InputError(f"{path}: is not a span model")
+    return SpanFinder.restore(_restore_scorer(state, path), state)
+
+
+def restore_finder(state: State, path: Path) -> Finder:
+    if state["system"] == "ranker":
+        from coord_rank.ranking.pipeline import Pipeline
+
+        return Pipeline(state)
+    if state["system"] == "spans":
+        return restore_span_finder(state, path)
+    raise InputError(f"{path}: holds a system that this release lacks; upgrade the package")

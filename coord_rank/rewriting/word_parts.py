@@ -1,0 +1,95 @@
+"""Conjuncts that share part of a word: *pre- and post-war*, *IL-2 and -4*, *BRCA1/2*."""
+
+import re
+from collections.abc import Sequence
+
+from coord_rank.rewriting import function_words
+from repro.text.tokens import Range
+
+_HYPHENS = "\u2010\u2011\u2013-"
+_HYPHEN = re.compile(rf"[{_HYPHENS}](?=\w)")
+_PREFIX = re.compile(
+    "|".join(sorted(function_words.PREFIXES, key=len, reverse=True)), re.IGNORECASE
+)
+_CODE = re.compile(r"\d[A-Z\d]*[a-z]?|[A-Z]")
+_RUN = re.compile(r"\d+|\D+")
+_WORD = rf"\w[\w{_HYPHENS}]*"
+_SLASHED = re.compile(rf"(?<![\w/.:@{_HYPHENS}]){_WORD}(?: ?/ ?-?{_WORD})+(?![\w/]|\.\w)")
+
+
+def _last_word(text: str, conjunct: Range) -> Range:
+    return max(conjunct[0], text.rfind(" ", *conjunct) + 1), conjunct[1]
+
+
+def _ending(half: str, model: str) -> int | None:
+    """Where the part of `model` starts that `half` lacks: *post-|war*, *hyper|glycaemia*."""
+    hyphens = [match.start() for match in _HYPHEN.finditer(model)]
+    own = len(_HYPHEN.findall(half))
+    if len(hyphens) > own:
+        return hyphens[-1] if model[0].isupper() and not model.istitle() else hyphens[own]
+    prefix = _PREFIX.match(model)
+    return prefix.end() if prefix and len(model) - prefix.end() > 2 else None
+
+
+def _stem(model: str, rest: str) -> int | None:
+    """Where the part of `model` ends that `rest` lacks: *IL|-2* for *-4*, *CYP|2C9* for *2C19*."""
+    if not model[0].isalpha():
+        return None
+    if rest[0] in _HYPHENS:
+        hyphens = [match.start() for match in _HYPHEN.finditer(model)]
+        return hyphens[-len(_HYPHEN.findall(rest))] if hyphens[rest.count("-") - 1 :] else None
+    if not _CODE.fullmatch(rest):
+        return None
+    runs = (  # a number stands for one of about its length, so "Q1 and 2020" shares nothing
+        rf"\d{{{max(len(run) - 1, 1)},}}" if run.isdigit() else "[A-Za-z]"
+        for run in _RUN.findall(rest)
+    )
+    before = r"(?<=\D)" if rest[0].isdigit() else rf"(?<=[\d{_HYPHENS}])"
+    tail = re.search(before + "".join(runs) + "$", model)
+    return tail.start() if tail else None
+
+
+def completed(text: str, conjuncts: Sequence[Range], number: int) -> list[Range] | None:
+    """The ranges that spell a conjunct in full, or None if half a word cannot be made whole."""
+    start, end = conjuncts[number]
+    ranges = [(start, end)]
+    for earlier in reversed(conjuncts[:number]):
+        first, last = _last_word(text, earlier)
+        if stem := _stem(text[first:last], text[start:end]):
+            ranges.insert(0, (first, first + stem))
+            break
+    half = text[slice(*_last_word(text, (start, end)))]
+    is_suspended = half[-1] in _HYPHENS and half[:-1][-1:].isalnum()
+    if number + 1 < len(conjuncts) and (is_suspended or half.lower() in function_words.PREFIXES):
+        first, last = _last_word(text, conjuncts[-1])
+        model = text[first:last]
+        if (ending := _ending(half, model)) is not None:
+            ranges[-1] = start, end - is_suspended
+            ranges.append((first + ending, last))
+        elif is_suspended and model[-1] not in _HYPHENS + "+":
+            return None
+    return ranges
+
+
+def _are_alternatives(words: Sequence[str]) -> bool:
+    """As opposed to a fraction, a date, a rate or an abbreviation."""
+    lower = [word.lower() for word in words]
+    is_rate = any(word in function_words.UNITS for word in words[1:])
+    is_short = any(len(word) == 1 and word.islower() for word in words)
+    return not (lower[0].isdigit() and lower[1].isdigit() or is_rate or is_short or "or" in lower)
+
+
+def slashed(text: str, span: Range) -> list[list[Range]]:
+    """The conjuncts of each series in the span that slashes join."""
+    found = []
+    for match in _SLASHED.finditer(text[slice(*span)]):
+        at = span[0] + match.start()
+        conjuncts = [(at + m.start(), at + m.end()) for m in re.finditer(r"[^/ ]+", match[0])]
+        words = [text[start:end] for start, end in conjuncts]
+        if not _are_alternatives(words):
+            continue
+        if len(words) == 2 and text[conjuncts[1][1] : span[1]].endswith(f" {words[0]}"):
+            # "heart failure/renal failure": nothing is shared.
+            return [[(span[0], conjuncts[0][1]), (conjuncts[1][0], span[1])]]
+        found.append(conjuncts)
+    return found

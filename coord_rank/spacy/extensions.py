@@ -1,0 +1,165 @@
+"""The getters behind `doc._`, `span._` and `token._`. Offsets index `doc.text`."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from spacy.tokens import Doc, Span, Token
+
+from coord_rank.analysis import CoordinatedPhrase, TextSpan
+from coord_rank.rewriting.results import Expansion, SimpleSentence
+from coord_rank.spacy.marks import covering
+from coord_rank.spacy.record import Entry, entries_of, version_1_splits
+
+R = TypeVar("R", SimpleSentence, Expansion)
+
+
+@dataclass(frozen=True)
+class SpacyCoordination:
+    coordinator: Span
+    conjuncts: list[Span]
+    type: str
+    score: float
+    _phrase: CoordinatedPhrase = field(repr=False, compare=False)
+
+    @property
+    def group(self) -> int:
+        return self._phrase.group
+
+    @property
+    def reading(self) -> str | None:
+        return self._phrase.reading
+
+
+def _span(doc: Doc, entry: Entry, span: TextSpan) -> Span:
+    offset = entry.analysis.offset
+    return covering(doc, offset + span.start_char, offset + span.end_char)
+
+
+def _in_doc(entry: Entry, found: R) -> R:
+    offset = entry.analysis.offset
+    return replace(
+        found,
+        source=[(offset + start, offset + end) for start, end in found.source],
+        conjuncts=[(offset + start, offset + end) for start, end in found.conjuncts],
+    )
+
+
+def _touched(doc: Doc, start: int, end: int) -> list[Entry]:
+    """The sentences that share a character with this range."""
+    entries = entries_of(doc)
+    first = bisect_right(entries, start, key=lambda e: e.analysis.offset + len(e.analysis.text))
+    last = bisect_left(entries, end, key=lambda e: e.analysis.offset)
+    return entries[first:last] if start < end else []
+
+
+def coordinations(doc: Doc) -> list[SpacyCoordination]:
+    found = []
+    for entry in entries_of(doc):
+        for phrase in entry.analysis.coordinations:
+            coordinator = _span(doc, entry, phrase.coordinator)
+            conjuncts = [_span(doc, entry, span) for span in phrase.conjuncts]
+            found.append(
+                SpacyCoordination(coordinator, conjuncts, phrase.type, phrase.score, phrase)
+            )
+    return found
+
+
+def _statements(entries: list[Entry]) -> list[SimpleSentence]:
+    return [
+        _in_doc(entry, split)
+        for entry in entries
+        for split in entry.analysis.split(
+            readings=entry.options.readings, keep=entry.keep, min_score=entry.options.min_score
+        )
+    ]
+
+
+def statements(doc: Doc) -> list[SimpleSentence]:
+    return _statements(entries_of(doc))
+
+
+def span_statements(span: Span) -> list[SimpleSentence]:
+    return _statements(_touched(span.doc, span.start_char, span.end_char))
+
+
+def splits(doc: Doc) -> list[str]:
+    stored = version_1_splits(doc)
+    return [statement.text for statement in statements(doc)] if stored is None else stored
+
+
+def _cuts_a_kept_range(entry: Entry, phrase: CoordinatedPhrase) -> bool:
+    cuts = [at for span in phrase.conjuncts for at in (span.start_char, span.end_char)]
+    return any(start < at < end for start, end in entry.keep for at in cuts)
+
+
+def _expansions(entry: Entry) -> Iterator[Expansion]:
+    """Each list's, once."""
+    first_of_group = {phrase.group: phrase for phrase in reversed(entry.analysis.coordinations)}
+    for _, phrase in sorted(first_of_group.items()):
+        if not _cuts_a_kept_range(entry, phrase):
+            sure = (one for one in phrase.expansions if one.score >= entry.options.min_score)
+            yield from (_in_doc(entry, one) for one in sure)
+
+
+def expansions(doc: Doc) -> list[Expansion]:
+    return [one for entry in entries_of(doc) for one in _expansions(entry)]
+
+
+def span_expansions(span: Span) -> list[Expansion]:
+    """A part of a sentence is expanded as a whole. Whole sentences give their coordinations'."""
+    found: list[Expansion] = []
+    entries = _touched(span.doc, span.start_char, span.end_char)
+    for entry in entries:
+        analysis = entry.analysis
+        start = max(span.start_char - analysis.offset, 0)
+        end = min(span.end_char - analysis.offset, len(analysis.text))
+        if end - start == len(analysis.text) and (analysis.coordinations or entries[1:]):
+            found += _expansions(entry)
+            continue
+        phrases = analysis.expand(start, end)
+        if any(phrase.score < entry.options.min_score for phrase in phrases):
+            phrases = [Expansion(analysis.text[start:end], [(start, end)])]
+        found += [_in_doc(entry, phrase) for phrase in phrases]
+    return found
+
+
+def fellow_conjuncts(token: Token) -> list[Span]:
+    """The other conjuncts of the smallest conjunct that the token is in."""
+    start, end = token.idx, token.idx + len(token)
+    holders = [
+        (own.end_char - own.start_char, entry, phrase, own)
+        for entry in _touched(token.doc, start, end)
+        for phrase in entry.analysis.coordinations
+        for own in phrase.conjuncts
+        if own.start_char < end - entry.analysis.offset
+        and start - entry.analysis.offset < own.end_char
+    ]
+    if not holders:
+        return []
+    _, entry, phrase, _ = min(holders, key=lambda holder: holder[0])
+    spans = [_span(token.doc, entry, span) for span in phrase.conjuncts]
+    return [span for span in spans if not span.start <= token.i < span.end]
+
+
+_GETTERS: dict[tuple[Any, str], Callable[[Any], Any]] = {
+    (Doc, "coordinations"): coordinations,
+    (Doc, "splits"): splits,
+    (Doc, "statements"): statements,
+    (Doc, "expansions"): expansions,
+    (Span, "statements"): span_statements,
+    (Span, "expansions"): span_expansions,
+    (Token, "conjuncts"): fellow_conjuncts,
+}
+
+
+def register() -> list[str]:
+    """Sets the extensions whose names are free, and names those that are someone else's."""
+    taken = []
+    for (owner, name), getter in _GETTERS.items():
+        if not owner.has_extension(name):
+            owner.set_extension(name, getter=getter)
+        elif getter not in owner.get_extension(name):
+            taken.append(f"{owner.__name__}._.{name}")
+    return taken

@@ -1,0 +1,3 @@
+"""Training the BiLSTM span model."""
+
+__all__: list[str] = []

@@ -1,0 +1,169 @@
+"""Fine-tuning: AdamW with warm-up and linear decay, which resumes from the middle of an epoch."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from coord_rank.lists.joiners import JOINERS
+from coord_rank.spans.scores import Query
+from coord_rank.spans.sites import sites
+from coord_rank.spans.transformer.settings import EncoderSettings
+from coord_rank.spans.transformer.torch_scorer import TorchScorer, gpu_memory_checked
+from coord_rank.training.augmentation import retyped
+from coord_rank.training.encoder.losses import total_loss
+from coord_rank.training.examples import Example
+from repro.errors import InputError
+from repro.storage import model_file
+from repro.storage.model_file import State
+
+log = logging.getLogger(__name__)
+_CHECKPOINT_SECONDS = 180
+_WARM_UP = 0.04  # of all the updates
+_LONG = 60  # words
+_POOL = 3000  # sentences that are sorted by length together
+
+
+def drawn(chances: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """One epoch's examples by number, each as often as its chance says, shuffled."""
+    copies = (chances + random.random(len(chances))).astype(int)
+    return random.permutation(np.repeat(np.arange(len(chances)), copies))
+
+
+def rate_share(progress: float) -> float:
+    """Of the peak learning rate, when this share of the updates is done."""
+    return min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+
+
+def _query(example: Example) -> Query:
+    asked = [site for site in sites(example.words, JOINERS) if site.start in example.targets]
+    return Query(example.words, asked)
+
+
+class Trainer:
+    def __init__(self, scorer: TorchScorer, settings: EncoderSettings, checkpoint: Path) -> None:
+        self.scorer, self.settings, self.checkpoint = scorer, settings, checkpoint
+        scorer.halve_fixed_weights()
+        below = ("encoder", "cases")
+        lower = [p for name, p in scorer.trained.items() if name.startswith(below)]
+        upper = [p for name, p in scorer.trained.items() if not name.startswith(below)]
+        self.peaks = settings.learning_rate, settings.scorer_learning_rate
+        groups = [{"params": lower}, {"params": upper}]
+        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self.history: list[State] = []
+
+    def update(self, batch: Sequence[Example], progress: float) -> float:
+        """One step, and the batch's loss before it."""
+        queries = list(map(_query, batch))
+        loss = total_loss(self.scorer.outputs(queries), batch, queries, self.settings.auxiliary)
+        if not torch.isfinite(loss):
+            raise InputError("training diverged; lower the learning rate")
+        self.optimizer.zero_grad()
+        (loss / self.settings.batch_pieces).backward()
+        torch.nn.utils.clip_grad_norm_(self.scorer.trained.values(), 1.0)
+        for group, peak in zip(self.optimizer.param_groups, self.peaks):
+            group["lr"] = peak * rate_share(progress)
+        self.optimizer.step()
+        return loss.item()
+
+    def save(self) -> None:
+        moments = {
+            name: {key: value.cpu().numpy() for key, value in self.optimizer.state[weight].items()}
+            for name, weight in self.scorer.trained.items()
+        }
+        state = {"history": self.history, "moments": moments}
+        model_file.write(self.checkpoint, "checkpoint", state | {"last": self.scorer.weights()})
+
+    def resume(self, state: State) -> None:
+        self.history = state["history"]
+        self.scorer.set_weights(state["last"])
+        for name, weight in self.scorer.trained.items():
+            self.optimizer.state[weight] = {
+                key: torch.tensor(value, device=weight.device)
+                for key, value in state["moments"][name].items()
+            }
+        log.info(
+            "Resuming epoch %d after %d sentences", len(self.history), self.history[-1]["sentences"]
+        )
+
+    def fit(
+        self,
+        example: Callable[[int], Example],
+        lengths: np.ndarray,
+        chances: np.ndarray,
+        dev_score: Callable[[], float],
+    ) -> list[State]:
+        """Keeps the last weights, since the rate has fallen to nothing by then.
+
+        `lengths` and `chances` are by the examples' numbers. Returns each epoch's
+        loss, sentences, words, CPU time and dev score.
+        """
+        settings = self.settings
+        if self.checkpoint.exists():
+            model_file.read(self.checkpoint, "checkpoint", self.resume)
+        chances = chances * np.where(lengths > _LONG, settings.long_share, 1)
+        chances = chances * (lengths <= self.scorer.max_tokens)
+        for number in range(settings.epochs):
+            if number == len(self.history):
+                self.history.append(dict.fromkeys(("loss", "sentences", "words", "cpu_seconds"), 0))
+            if "dev" not in self.history[number]:
+                order = drawn(chances, np.random.default_rng([settings.seed, number]))
+                with gpu_memory_checked():
+                    self._finish_epoch(example, order)
+                self.save()
+                self.history[number]["dev"] = score = dev_score()
+                self.save()
+                log.info("Epoch %d/%d: dev %.2f", number + 1, settings.epochs, score)
+        return self.history
+
+    def _batches(
+        self, example: Callable[[int], Example], order: np.ndarray, done: int
+    ) -> Iterator[list[Example]]:
+        """The current epoch's batches, past its first `done` sentences.
+
+        Only one pool of examples is held at a time.
+        """
+        settings = self.settings
+        for first in range(done - done % _POOL, len(order), _POOL):
+            random = np.random.default_rng([settings.seed, len(self.history), first])
+            numbers = order[first : first + _POOL]
+            pool = [retyped(example(n), settings.retyping, random) for n in numbers]
+            batches = self.scorer.pieces.batches([e.words for e in pool], settings.batch_pieces)
+            position = first
+            for batch in (batches[n] for n in random.permutation(len(batches))):
+                if position >= done:
+                    yield [pool[n] for n in batch]
+                position += len(batch)
+
+    def _finish_epoch(self, example: Callable[[int], Example], order: np.ndarray) -> None:
+        epoch, number = self.history[-1], len(self.history)
+        title, saved_at = f"Epoch {number}/{self.settings.epochs}", time.monotonic()
+        with tqdm(
+            desc=title, total=len(order), initial=epoch["sentences"], leave=False, disable=None
+        ) as bar:
+            for batch in self._batches(example, order, epoch["sentences"]):
+                started = time.process_time()
+                share = (epoch["sentences"] + len(batch) / 2) / len(order)
+                epoch["loss"] += self.update(batch, (number - 1 + share) / self.settings.epochs)
+                epoch["sentences"] += len(batch)
+                epoch["words"] += sum(len(example.words) for example in batch)
+                epoch["cpu_seconds"] += time.process_time() - started
+                bar.update(len(batch))
+                if time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+                    self.save()
+                    saved_at = time.monotonic()
+                    loss, speed = (
+                        epoch["loss"] / epoch["words"],
+                        epoch["words"] / epoch["cpu_seconds"],
+                    )
+                    log.info(
+                        "%s: %.0f%%, loss %.3f a word, %.0f words/s",
+                        title,
+                        100 * share,
+                        loss,
+                        speed,
+                    )

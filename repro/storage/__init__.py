@@ -1,0 +1,3 @@
+"""Model files, stages, run folders and settings."""
+
+__all__: list[str] = []

@@ -10,6 +10,16 @@ from coord_rank.output.render import Expansions, as_brackets, as_json, as_lines,
 from coord_rank.rewriting.results import SimpleSentence
 
 FORMATS = ("brackets", "jsonl", "csv", "html")
+SUFFIXES = {
+    ".txt": "brackets",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".csv": "csv",
+    ".html": "html",
+    ".htm": "html",
+}
+# How a file of ours starts. Brackets cannot be told from anyone's text.
+SIGNATURES = ('{"document": ', "document,kind,text,", page.OPENING.partition("<style>")[0])
 
 
 class Written(NamedTuple):
@@ -46,12 +56,16 @@ class Output:
             for group, phrases in groups_of(analysis).items()
         }
 
+    def rows(self, analysis: Analysis) -> Iterator[table.Row]:
+        """The CSV's rows, with their values not yet made into text."""
+        return table.as_rows(analysis, self._splits(analysis), self._expansions(analysis))
+
     def _lines(self, analysis: Analysis) -> list[str]:
+        if self.format == "csv":
+            return list(map(table.as_csv, self.rows(analysis)))
         splits, expansions = self._splits(analysis), self._expansions(analysis)
         if self.format == "jsonl":
             return [as_json(analysis, splits, expansions)]
-        if self.format == "csv":
-            return table.as_rows(analysis, splits, expansions)
         if self.format == "html":
             return [page.as_html(analysis, splits, expansions)]
         if splits is None and expansions is None:

@@ -1,4 +1,4 @@
-"""Analyses as flat rows of CSV. Offsets index the document."""
+"""Analyses as flat rows, for CSV or a DataFrame. Offsets index the document."""
 
 import csv
 import io
@@ -27,9 +27,9 @@ def _cell(value: Any) -> Any:
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
-def _line(row: Row) -> str:
+def as_csv(row: Row) -> str:
     line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow([_cell(row.get(name)) for name in COLUMNS])
+    csv.writer(line, lineterminator="").writerow(map(_cell, row.values()))
     return line.getvalue()
 
 
@@ -86,15 +86,18 @@ def _rows(
             yield _of_rewriting("expansion", phrase, analysis.offset) | _of_group(groups[group])
 
 
+def _tidied(value: Any) -> Any:
+    return one_line(value).strip() or None if isinstance(value, str) else value
+
+
 def as_rows(
     analysis: Analysis,
     splits: Sequence[SimpleSentence] | None = None,
     expansions: Expansions | None = None,
-) -> list[str]:
-    """A row for each split and each expansion or, given neither, for each conjunct."""
-    shared = {
-        "document": analysis.document,
-        "sentence_start": analysis.offset,
-        "sentence": analysis.text,
-    }
-    return [_line(row | shared) for row in _rows(analysis, splits, expansions)]
+) -> Iterator[Row]:
+    """A row for each split and each expansion or, given neither, for each conjunct. Each has all
+    the `COLUMNS` in order, with None in an empty cell and text on one line."""
+    shared = {"sentence_start": analysis.offset, "sentence": analysis.text}
+    for row in _rows(analysis, splits, expansions):
+        cells = {name: _tidied(row.get(name, shared.get(name))) for name in COLUMNS}
+        yield cells | {"document": analysis.document}

@@ -9,6 +9,8 @@ from unicodedata import normalize
 from bist_conj.conj_features import FEATURE_NAMES
 from repro import sources
 from repro.corpora.conll import BLANK, ConllSentence, parse_conll
+from repro.documents.document import ReadOptions
+from repro.documents.forms import form_of
 from repro.errors import InputError
 from repro.runtime import forking
 from repro.runtime.files import read_lines
@@ -86,13 +88,11 @@ class Predictor:
         sentences = read_sentences(lines, source, form, hyphens, abbreviations=abbreviations)
         return _blank_trees(sentences, source, id_prefix)
 
-    def read_file(
-        self, path: str, encoding: str, form: str, abbreviations: Sequence[str] = ()
-    ) -> Iterator[ConllSentence]:
-        if form == "conll":
-            return parse_conll(read_lines(path, encoding), path)
-        hyphens = self.annotator.split_hyphens
-        sentences = sources.file_sentences(path, encoding, form, hyphens, abbreviations)
+    def read_file(self, path: str, options: ReadOptions) -> Iterator[ConllSentence]:
+        """`read` for a file of any form, or a pipe."""
+        if (options.form or form_of(path)) == "conll":
+            return parse_conll(read_lines(path, options.encoding), path)
+        sentences = sources.file_sentences(path, self.annotator.split_hyphens, options)
         return _blank_trees(sentences, path)
 
     def analyse(self, batch: Sequence[ConllSentence]) -> list[ConllSentence]:

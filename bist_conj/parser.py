@@ -22,6 +22,7 @@ from repro import InputError, sources
 from repro.corpora.conll import ConllSentence, check_tree, write_conll
 from repro.corpora.named import DEPENDENCY_CORPORA
 from repro.corpora.user_files import CONLL_SUFFIXES, treebank_files
+from repro.documents.document import ReadOptions
 from repro.runtime import command
 from repro.runtime.files import STDIN
 from repro.scores import Counts
@@ -178,7 +179,9 @@ def _predict(arguments: argparse.Namespace) -> None:
     source, abbreviations = arguments.test or STDIN, sources.listed_abbreviations(arguments)
     if arguments.text is None:
         form = arguments.input or _form_of(source)
-        sentences = predictor.read_file(source, arguments.encoding, form, abbreviations)
+        sentences = predictor.read_file(
+            source, ReadOptions(form, arguments.encoding, abbreviations)
+        )
     else:
         form = arguments.input or "text"
         sentences = predictor.read(text_lines(arguments.text), "text", form, abbreviations)

@@ -16,11 +16,12 @@ from coord_rank.prediction.predictor import BATCH, Predictor
 from coord_rank.prediction.workers import rendered
 from coord_rank.rewriting.results import ASSERTED, READINGS
 from repro import sources
+from repro.documents.document import ReadOptions
 from repro.errors import InputError
 from repro.runtime import command
 from repro.runtime.files import STDIN
 from repro.storage.settings import bounded, subset
-from repro.text.sentences import INPUT_FORMS, Sentence, form_of, text_lines
+from repro.text.sentences import INPUT_FORMS, Sentence, text_lines
 
 
 def _joiners(text: str) -> tuple[str, ...]:
@@ -128,8 +129,8 @@ def _sentences(
         form = arguments.input or "text"
         yield from predictor.read(text_lines(arguments.text), "text", form, abbreviations)
     for name in arguments.files:
-        form = arguments.input or form_of(name)
-        yield from predictor.read_file(name, arguments.encoding, form, abbreviations)
+        options = ReadOptions(arguments.input, arguments.encoding, abbreviations)
+        yield from predictor.read_file(name, options)
 
 
 def _counted(batches: Iterable[list[Written]], quiet: bool) -> Iterator[list[Written]]:

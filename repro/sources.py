@@ -6,13 +6,17 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from repro.documents.document import ReadOptions
+from repro.documents.forms import form_of, text_documents
+from repro.documents.lines import PIECE
 from repro.runtime.arrivals import arrivals
 from repro.runtime.batching import chunks
 from repro.runtime.files import is_live, read_lines
-from repro.text.sentences import PIECE, Sentence, form_of, read_sentences
+from repro.text.sentences import Sentence, breaks_with, read_sentences, sentences_of
 
 T = TypeVar("T")
 
@@ -88,18 +92,20 @@ def _running_text(
 
 
 def file_sentences(
-    path: str, encoding: str, form: str, split_hyphens: bool, abbreviations: Sequence[str]
+    path: str | Path, split_hyphens: bool, options: ReadOptions
 ) -> Iterator[Sentence]:
-    """Lazily, in flat memory however long a line is."""
+    """The sentences of a file of any form, or of a pipe: lazily, and in flat memory."""
+    path = os.fspath(path)
+    options = replace(options, form=options.form or form_of(path))
+    breaks = breaks_with(options.abbreviations)
 
     def read(lines: Iterable[str], offset: int = 0) -> Iterator[Sentence]:
-        return read_sentences(
-            lines, path, form, split_hyphens, abbreviations=abbreviations, offset=offset
-        )
+        documents = text_documents(lines, path, breaks, options, offset)
+        return sentences_of(documents, split_hyphens, breaks)
 
-    lines = read_lines(path, encoding, PIECE)
-    if form == "text" and is_live(path):
-        return _running_text(lines, read, abbreviations)
+    lines = read_lines(path, options.encoding, PIECE)
+    if options.form == "text" and is_live(path):
+        return _running_text(lines, read, options.abbreviations)
     return read(lines)
 
 

@@ -9,6 +9,7 @@ from coord_rank.lists.itemized import with_lists
 from coord_rank.lists.joiners import PAPER_JOINERS
 from coord_rank.lists.spelling import model_words
 from coord_rank.models.loading import System
+from repro.documents.document import ReadOptions
 from repro.runtime import logs
 from repro.runtime.batching import chunks
 from repro.sources import file_sentences
@@ -61,11 +62,9 @@ class Predictor:
         hyphens = self.system.split_hyphens
         return read_sentences(lines, document, form, hyphens, abbreviations=abbreviations)
 
-    def read_file(
-        self, path: str, encoding: str, form: str, abbreviations: Sequence[str] = ()
-    ) -> Iterator[Sentence]:
-        """`read` for a file or a pipe."""
-        return file_sentences(path, encoding, form, self.system.split_hyphens, abbreviations)
+    def read_file(self, path: str, options: ReadOptions) -> Iterator[Sentence]:
+        """`read` for a file of any form, or a pipe."""
+        return file_sentences(path, self.system.split_hyphens, options)
 
     def analyse(self, batch: Sequence[Sentence]) -> list[Analysis]:
         """One analysis for each sentence, even one that is skipped."""

@@ -1,3 +1,3 @@
-"""Raw text to sentences and tokens with offsets, and the POS tagger."""
+"""Passages to sentences and tokens with offsets, and the POS tagger."""
 
 __all__: list[str] = []

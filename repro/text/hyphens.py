@@ -8,8 +8,8 @@ pre-|and post-war    a suspended one    pre- and post-war
 import re
 from collections.abc import Iterator
 
+from repro.documents.passage import Edit
 from repro.text.lexicon import lexicon
-from repro.text.passage import Edit
 
 _LINE_END = re.compile(r"[-\u2010\u2011](?<=\w.)[ \t]*[\r\n]\s*(?=\w)")
 _LEFT = re.compile(r"(-?)([^\W_]*)$")

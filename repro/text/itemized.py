@@ -16,9 +16,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from repro.text.layout import BULLETS
-from repro.text.lines import MAX_SENTENCE, Breaks
-from repro.text.passage import Edit, Passage, concatenated
+from repro.documents.lines import MAX_SENTENCE, Breaks
+from repro.documents.passage import Edit, Passage, concatenated
+from repro.documents.plain import BULLETS
 from repro.text.tokens import Range, tokenize
 
 MAX_TOKENS = 250  # some model would skip a longer list, so its items stay apart

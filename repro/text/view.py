@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from repro.text.passage import Edit, Markup, Passage
+from repro.documents.passage import Edit, Markup, Passage
 from repro.text.tokens import Range
 
 

@@ -19,20 +19,20 @@ from coord_rank.training.distillation import Labelled, in_parts, labelled
 from coord_rank.training.encoder.export import exported, weights_of
 from coord_rank.training.encoder.trainer import Trainer
 from coord_rank.training.examples import Example
+from repro.documents.document import ReadOptions
 from repro.errors import InputError
 from repro.runtime.files import checksum
 from repro.sources import file_sentences
 from repro.storage import model_file, run_folder
 from repro.storage.model_file import State
 from repro.storage.settings import restore
-from repro.text.sentences import form_of
 
 _SYSTEM = "spans on an encoder"
 _EPOCH_SAMPLE = 300  # sentences of each dev set, which show how training goes
 
 
 def _sentences(path: Path, encoding: str) -> Iterator[list[str]]:
-    for sentence in file_sentences(str(path), encoding, form_of(str(path)), False, ()):
+    for sentence in file_sentences(path, False, ReadOptions(encoding=encoding)):
         if not sentence.skipped:
             yield model_words(sentence.view.words)
 

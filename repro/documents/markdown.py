@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import pyromark
 
-from repro.text.lines import PIECE, Breaks, bounded
-from repro.text.passage import Edit, Markup, Passage
+from repro.documents.lines import PIECE, Breaks, bounded
+from repro.documents.passage import Edit, Markup, Passage
 
 WINDOW = 200_000  # characters that are parsed at once
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from repro.text.characters import visible
-from repro.text.lines import PIECE, Breaks, bounded, ends_line
-from repro.text.passage import Passage
+from repro.documents.invisible import visible
+from repro.documents.lines import PIECE, Breaks, bounded, ends_line, text_lines, without_mark
+from repro.documents.passage import Passage
 
 BULLETS = "-*•‣◦▪●○■□➢►·\uf0a7\uf0b7"  # the last two are Word's, as they are copied from a PDF
 _ITEM = re.compile(rf"\s*(?:[{BULLETS}]|#{{1,6}}|\d{{1,2}}[.)])\s")
@@ -93,3 +93,9 @@ def plain_blocks(pieces: Iterable[str], breaks: Breaks, offset: int = 0) -> Iter
     """Blank lines, list items and headings end a sentence, with or without a full stop."""
     for start, block in groupby(_by_block(pieces, offset), itemgetter(0)):
         yield from bounded(map(itemgetter(1), block), start, breaks)
+
+
+def string_blocks(text: str, breaks: Breaks) -> Iterator[Passage]:
+    """The blocks of a record's text, which its offsets index."""
+    offset, lines = without_mark(text_lines(text))
+    return plain_blocks(lines, breaks, offset)

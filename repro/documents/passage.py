@@ -13,7 +13,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from repro.text.tokens import Range
+Range = tuple[int, int]
 
 _START = attrgetter("start")
 
@@ -47,7 +47,8 @@ class Passage:
     """`source` starts `offset` characters into its document.
 
     `edits` and `markup` are in order, and index the source. `omitted` counts the characters that
-    follow the source in a sentence that is too long to hold.
+    follow the source in a sentence that is too long to hold. `tokens` are given where the
+    format says what they are.
     """
 
     source: str
@@ -55,6 +56,7 @@ class Passage:
     edits: Sequence[Edit] = ()
     markup: Sequence[Markup] = ()
     omitted: int = 0
+    tokens: Sequence[Range] = ()
 
     @property
     def end(self) -> int:
@@ -160,3 +162,12 @@ def concatenated(passages: Sequence[Passage]) -> Passage:
         [edit.moved(p.offset - offset) for p in passages for edit in p.edits],
         [markup.moved(p.offset - offset) for p in passages for markup in p.markup],
     )
+
+
+def spaced_ranges(tokens: Iterable[str]) -> list[Range]:
+    """Where tokens lie once they are joined by spaces."""
+    ranges, start = [], 0
+    for token in tokens:
+        ranges.append((start, start + len(token)))
+        start += len(token) + 1
+    return ranges

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
-from repro.text.passage import Passage
+from repro.documents.passage import Passage
 
 PIECE = 20_000  # a line of this many characters or more, with no line end, goes on in the next
 MAX_SENTENCE = 20_000  # characters
@@ -85,3 +85,14 @@ def _to_next_break(pieces: Iterator[str], breaks: Breaks) -> tuple[int, str]:
         length, window = length + len(window) - 2 * _CONTEXT, window[-2 * _CONTEXT :]
     start = next((start for start in breaks(window) if start >= _CONTEXT), len(window))
     return length + start, window[start:]
+
+
+def line_passages(pieces: Iterable[str], offset: int) -> Iterator[Passage]:
+    for line in each_line(pieces):
+        for passage in bounded(line, offset, lambda _: []):
+            yield passage
+            offset = passage.end
+
+
+def whole_lines(pieces: Iterable[str]) -> Iterator[str]:
+    return map("".join, each_line(pieces))

@@ -207,8 +207,15 @@ def test_only_the_joiner_before_the_last_item_is_the_coordinator(joiner, width):
 
 
 def test_a_list_that_a_model_would_skip_stays_apart():
-    item = "pay " + "the very high " * 30 + "fee"
+    item = "pay " + "the very high " * 230 + "fee"
     assert len(read(f"You must:\n(a) {item};\n(b) {item}; and\n(c) {item}.")) == 4
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_a_sentence_of_2000_long_tokens_is_read_whole(form):
+    text = textwrap.fill("indemnification " * 2000, 70, subsequent_indent="   ")
+    (sentence,) = read(text, form)
+    assert len(sentence.ranges) == 2000 and not sentence.skipped
 
 
 def test_the_items_replace_a_models_answer_and_bound_its_others():

@@ -7,7 +7,7 @@ from itertools import chain
 from repro.documents.passage import Passage
 
 PIECE = 20_000  # a line of this many characters or more, with no line end, goes on in the next
-MAX_SENTENCE = 20_000  # characters
+MAX_SENTENCE = 40_000  # characters as read: room for 2,000 tokens, however they are indented
 EXCERPT = 1_000  # the characters that are kept of a sentence over that limit
 _CONTEXT = 100  # the characters needed on either side of a full stop to judge it
 

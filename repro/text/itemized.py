@@ -21,7 +21,7 @@ from repro.documents.passage import Edit, Passage, concatenated
 from repro.documents.plain import BULLETS
 from repro.text.tokens import Range, tokenize
 
-MAX_TOKENS = 250  # some model would skip a longer list, so its items stay apart
+MAX_TOKENS = 2000  # the default model would skip a longer list, so its items stay apart
 
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
 _NAME = r"(?:[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5}|\d{1,2})"

@@ -1,10 +1,14 @@
 """A network and its tagger, filling in the columns of CoNLL sentences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from bist_conj import coarse_tags, greedy
-from bist_conj.network import Network, Tagged
+from bist_conj.architecture import CONJ, Tagged
+from bist_conj.attachment import PLAIN_LISTS, is_chained
+from bist_conj.constraints import Conjuncts, Constraints
+from bist_conj.frozen import FrozenNetwork
 from repro.corpora.conll import BLANK, ConllSentence
 from repro.errors import InputError
 from repro.runtime import logs
@@ -22,16 +26,19 @@ def tagged(sentence: ConllSentence, tag_column: int) -> Tagged:
 
 @dataclass(frozen=True)
 class Annotator:
-    network: Network
+    """`chained` says whether the treebank attaches each conjunct to the one before, if known."""
+
+    network: FrozenNetwork
     tagger: Tagger | None
     tag_column: int
     split_hyphens: bool
     coarse: coarse_tags.Table
+    chained: bool | None
 
     def _with_tags(self, sentence: ConllSentence) -> ConllSentence:
-        words, given = tagged(sentence, self.tag_column)
-        if BLANK not in given:
+        if BLANK not in sentence.column(self.tag_column):
             return sentence
+        words, given = tagged(sentence, self.tag_column)
         if self.tagger is None:
             raise InputError(f"{sentence.place()}: needs tags, since this model has no tagger")
         tags = [new if old == BLANK else old for old, new in zip(given, self.tagger.tag(words))]
@@ -45,14 +52,38 @@ class Annotator:
             [0] + [1] * rest, self.network.inventory.root_labels[:1] + ["dep"] * rest
         )
 
-    def annotate(self, sentences: Iterable[ConllSentence]) -> Iterator[ConllSentence]:
-        """Lazily. Heads and labels are replaced, and tags are filled in where they are `_`."""
+    @cached_property
+    def _chains_conjuncts(self) -> bool:
+        """A model that was stored without `chained` shows it by how it parses some plain lists."""
+        if self.chained is not None:
+            return self.chained
+        inputs = [
+            Tagged(words, self.tagger.tag(words) if self.tagger else [BLANK] * len(words))
+            for words in map(str.split, PLAIN_LISTS)
+        ]
+        return is_chained(greedy.parse(self.network, inputs))
+
+    def _constraints(self, length: int, lists: Sequence[Conjuncts]) -> Constraints | None:
+        if not lists:
+            return None
+        if CONJ not in map(str.lower, self.network.inventory.other_labels):
+            raise InputError("this model's treebank has no conj label, so it cannot take conjuncts")
+        return Constraints(length, lists, self._chains_conjuncts)
+
+    def annotate(
+        self, sentences: Iterable[ConllSentence], lists: Iterable[Sequence[Conjuncts]] = ()
+    ) -> Iterator[ConllSentence]:
+        """Lazily. Heads and labels are replaced, and tags are filled in where they are `_`.
+        `lists` has, for each sentence, those that its tree is to keep."""
+        lists = iter(lists)
         for chunk in chunks(sentences, 1000):
+            constraints = [self._constraints(len(s), next(lists, ())) for s in chunk]
             short = [n for n, s in enumerate(chunk) if 0 < len(s) <= greedy.MAX_TOKENS]
             for n in short:
                 chunk[n] = self._with_tags(chunk[n])
             inputs = [tagged(chunk[n], self.tag_column) for n in short]
-            parsed = dict(zip(short, greedy.parse(self.network, inputs)))
+            trees = greedy.parse(self.network, inputs, [constraints[n] for n in short])
+            parsed = dict(zip(short, trees))
             for n, sentence in enumerate(chunk):
                 if sentence.rows:
                     sentence = sentence.with_tree(*(parsed.get(n) or self._flat(sentence)))
@@ -65,11 +96,12 @@ class Annotator:
             "tag_column": self.tag_column,
             "split_hyphens": self.split_hyphens,
             "coarse_tags": self.coarse,
+            "chained_conjuncts": self.chained,
         }
 
     @classmethod
     def restore(cls, state: State) -> "Annotator":
         tagger = Tagger(state["tagger"]) if state["tagger"] else None
         coarse = dict(state.get("coarse_tags", {}))  # version 1 has none
-        network = Network.restore(state)
-        return cls(network, tagger, state["tag_column"], state["split_hyphens"], coarse)
+        network, chained = FrozenNetwork.restore(state), state.get("chained_conjuncts")
+        return cls(network, tagger, state["tag_column"], state["split_hyphens"], coarse, chained)

@@ -1,10 +1,11 @@
 """The conjunction features of §3, for a head word and a modifier word.
 
 To add one, write a function of two Words and list it in DISCRETE. SYM, which passes a gradient,
-is in `conj_scorer`.
+is in `conj_scorer` and `frozen`.
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from bist_conj.lexicon import LemmasAndSentiment
@@ -17,8 +18,13 @@ class Word(NamedTuple):
     sentiment: int
 
 
+@lru_cache(20_000)
+def _word(form: str, tag: str, lexicon: LemmasAndSentiment) -> Word:
+    return Word(form, tag, lexicon.lemma(form, tag), lexicon.sentiment(form))
+
+
 def describe(words: Sequence[str], tags: Sequence[str], lexicon: LemmasAndSentiment) -> list[Word]:
-    return [Word(w, t, lexicon.lemma(w, t), lexicon.sentiment(w)) for w, t in zip(words, tags)]
+    return [_word(form, tag, lexicon) for form, tag in zip(words, tags)]
 
 
 def cap(head: Word, modifier: Word) -> float:

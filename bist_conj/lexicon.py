@@ -3,7 +3,7 @@
 `python -m bist_conj.lexicon` rebuilds the file from NLTK's `wordnet` and `opinion_lexicon`.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from repro.storage import model_file
@@ -25,9 +25,8 @@ class LemmasAndSentiment:
         self._sentiment = dict.fromkeys(state["positive"].split(), 1)
         for word in state["negative"].split():
             self._sentiment[word] = self._sentiment.get(word, 0) - 1
-        self.lemma = lru_cache(20_000)(self._lemma)
 
-    def _lemma(self, word: str, tag: str) -> str:
+    def lemma(self, word: str, tag: str) -> str:
         """What NLTK's WordNetLemmatizer gives for the lower-case word and a Penn or UD tag."""
         word = word.lower()
         part = _PARTS.get(tag[:2]) or _PARTS.get(tag, "n")

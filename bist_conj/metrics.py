@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from repro.corpora.conll import UPOS, ConllSentence
+from repro.corpora.conll import BLANK, DEPREL, HEAD, UPOS, XPOS, ConllSentence
 from repro.scores import Counts
 
 # UD's tag, and the Penn tags that CoNLL-X files have in the same column.
@@ -14,11 +14,11 @@ _Arc = tuple[int, int, str]
 
 def scored_arcs(sentence: ConllSentence, gold: ConllSentence) -> set[_Arc]:
     """(word, head, label) for each word that is not punctuation. Labels keep their subtypes."""
-    rows = zip(gold.column(UPOS), gold.tags, sentence.heads, sentence.labels, strict=True)
+    rows = zip(sentence.rows, gold.rows, strict=True)
     return {
-        (word, head, label)
-        for word, (coarse, fine, head, label) in enumerate(rows)
-        if (fine if coarse == "_" else coarse) not in PUNCTUATION
+        (word, int(ours[HEAD]), ours[DEPREL])
+        for word, (ours, theirs) in enumerate(rows)
+        if theirs[XPOS if theirs[UPOS] == BLANK else UPOS] not in PUNCTUATION
     }
 
 

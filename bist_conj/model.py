@@ -1,12 +1,14 @@
 """A loaded model: text in, dependency trees out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from bist_conj.annotator import Annotator
 from bist_conj.conj_features import FEATURE_NAMES
+from bist_conj.given_lists import MIN_SCORE, GivenLists, Selection, TextSentence
 from repro import sources
 from repro.corpora.conll import BLANK, ConllSentence, parse_conll
 from repro.documents.document import ReadOptions
@@ -28,13 +30,15 @@ BATCH = 1000  # sentences
 
 @dataclass(frozen=True)
 class Parse:
-    """One sentence. `heads` are as in CoNLL: 1-based, with 0 for the root."""
+    """One sentence. `heads` are as in CoNLL: 1-based, with 0 for the root. `passed_over` counts
+    the given lists that the tree was not made to keep."""
 
     tokens: list[str]
     tags: list[str]
     heads: list[int]
     labels: list[str]
     conll: str = field(repr=False)
+    passed_over: int = field(default=0, repr=False)
 
 
 def _blank_trees(
@@ -60,15 +64,13 @@ def _blank_trees(
         if sentence.skipped:
             comments.append(f"# skipped = {sentence.skipped}")
         place = f"{document}, offset {sentence.offset}"
-        yield ConllSentence(rows, [(0, comment) for comment in comments], place, None)
+        yield TextSentence(rows, [(0, comment) for comment in comments], place, None, sentence)
 
 
 class Predictor:
     """The two operations behind the command and `Model`: read, and analyse."""
 
     def __init__(self, path: Path, state: State) -> None:
-        from bist_conj.annotator import Annotator  # starts DyNet, which --help can do without
-
         if unknown := set(state["settings"]["conj_features"]) - set(FEATURE_NAMES):
             raise InputError(f"{path}: needs the feature {min(unknown)}, which this code lacks")
         self.path = path.resolve()
@@ -95,9 +97,12 @@ class Predictor:
         sentences = sources.file_sentences(path, self.annotator.split_hyphens, options)
         return _blank_trees(sentences, path)
 
-    def analyse(self, batch: Sequence[ConllSentence]) -> list[ConllSentence]:
+    def analyse(
+        self, batch: Sequence[ConllSentence], given: Iterable[Selection] = ()
+    ) -> list[ConllSentence]:
+        """`given`, unless it is empty, has each sentence's lists."""
         with forking.held_off():
-            return list(self.annotator.annotate(batch))
+            return list(self.annotator.annotate(batch, (one.kept for one in given)))
 
 
 class Model(TextModel[ConllSentence, Parse]):
@@ -118,9 +123,37 @@ class Model(TextModel[ConllSentence, Parse]):
         sentences = self._predictor.read(lines, "text", form, abbreviations, id_prefix)
         return (sentence for sentence in sentences if sentence.rows)
 
-    def _analyse(self, sentences: list[ConllSentence]) -> Iterator[Parse]:
+    def predict(
+        self,
+        text: str,
+        *,
+        input: str = "text",
+        abbreviations: Iterable[str] = (),
+        conjuncts: str | Path | Iterable[Any] | None = None,
+        min_score: float = MIN_SCORE,
+    ) -> list[Parse]:
+        """One parse per sentence. `input` is one of the command's `--input` forms, and no
+        sentence ends at one of the `abbreviations`.
+
+        `conjuncts` is what `coord_rank` found in the same text: its analyses, their records, or a
+        file of those. The trees keep each list that scores `min_score` or more and fits one.
+        """
+        if conjuncts is None:
+            return super().predict(text, input=input, abbreviations=abbreviations)
+        (sentences,) = self._documents([text], input, abbreviations)
+        lists = GivenLists(conjuncts, min_score)
+        given = list(map(lists.select, sentences))
+        lists.finish()
+        return [
+            replace(parse, passed_over=one.doubtful + one.unfit)
+            for parse, one in zip(self._analyse(sentences, given), given)
+        ]
+
+    def _analyse(
+        self, sentences: list[ConllSentence], given: Iterable[Selection] = ()
+    ) -> Iterator[Parse]:
         column = self._predictor.annotator.tag_column
-        for tree in self._predictor.analyse(sentences):
+        for tree in self._predictor.analyse(sentences, given):
             yield Parse(tree.words, tree.column(column), tree.heads, tree.labels, str(tree))
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from bist_conj.data import Treebank, output_suffix
+from bist_conj.given_lists import MIN_SCORE, GivenLists
 from bist_conj.metrics import MEASURES, sentence_counts, summary
 from bist_conj.model import BATCH, DEFAULT_MODEL, Predictor, load_predictor
 from bist_conj.settings import Settings
@@ -26,7 +27,7 @@ from repro.documents.document import ReadOptions
 from repro.runtime import command
 from repro.runtime.files import STDIN
 from repro.scores import Counts
-from repro.storage.settings import add_flags, from_flags
+from repro.storage.settings import add_flags, bounded, from_flags
 from repro.text.sentences import INPUT_FORMS, form_of, text_lines
 
 __all__: list[str] = []
@@ -64,6 +65,8 @@ def _arguments() -> argparse.Namespace:
         help="[text for --text, markdown for *.md, jsonl for *.jsonl, or else conll]",
     )
     sources.add_abbreviations_flag(parser)
+    add("--conjuncts", metavar="FILE", help="keep the lists in this JSON Lines from coord_rank")
+    add("--min-score", type=bounded(float, 0, 1), metavar="P", help=f"of such a list [{MIN_SCORE}]")
     add("--outdir", type=Path, metavar="DIR", help="[runs/bist_conj-CORPUS, or standard output]")
     add(
         "--model",
@@ -83,6 +86,12 @@ def _arguments() -> argparse.Namespace:
         parser.error("--corpus is for training, in place of the files of --train and --dev")
     if arguments.text is not None and (arguments.test or not arguments.predict):
         parser.error("--text goes with --predict, in place of --test")
+    if arguments.conjuncts is not None and not arguments.predict:
+        parser.error("--conjuncts goes with --predict")
+    if arguments.min_score is not None and arguments.conjuncts is None:
+        parser.error("--min-score goes with --conjuncts")
+    if arguments.conjuncts == STDIN == (arguments.test or STDIN) and arguments.text is None:
+        parser.error("--conjuncts and the text cannot both be standard input")
     if (
         not arguments.predict
         and not arguments.train
@@ -160,12 +169,22 @@ def _scored(pairs: Iterable[tuple[ConllSentence, ConllSentence]]) -> Iterator[Co
 
 
 def _parsed(
-    predictor: Predictor, batches: Iterable[list[ConllSentence]]
+    predictor: Predictor, batches: Iterable[list[ConllSentence]], given: GivenLists | None
 ) -> Iterator[tuple[ConllSentence, ConllSentence]]:
     """Each parse, with the sentence as it was given."""
     for batch in batches:
-        yield from zip(predictor.analyse(batch), batch)
+        yield from zip(predictor.analyse(batch, map(given.select, batch) if given else ()), batch)
         sys.stdout.flush()  # whoever writes the input may be waiting for these
+    if given:
+        given.finish()
+        log.info("%s", given.tally)
+
+
+def _given_lists(arguments: argparse.Namespace) -> GivenLists | None:
+    if arguments.conjuncts is None:
+        return None
+    min_score = MIN_SCORE if arguments.min_score is None else arguments.min_score
+    return GivenLists(arguments.conjuncts, min_score)
 
 
 def _form_of(name: str) -> str:
@@ -186,7 +205,8 @@ def _predict(arguments: argparse.Namespace) -> None:
         form = arguments.input or "text"
         sentences = predictor.read(text_lines(arguments.text), "text", form, abbreviations)
     paths = [source] if arguments.text is None else []
-    parsed = _scored(_parsed(predictor, sources.batches_from(paths, sentences, BATCH)))
+    batches = sources.batches_from(paths, sentences, BATCH)
+    parsed = _scored(_parsed(predictor, batches, _given_lists(arguments)))
     quiet = True if sys.stdout.isatty() and not arguments.outdir else None
     progress = tqdm(parsed, unit=" sentences", leave=False, delay=2, disable=quiet)
     if arguments.outdir:

@@ -12,10 +12,14 @@ import numpy as np
 
 from bist_conj import coarse_tags, greedy, lexicon
 from bist_conj.annotator import Annotator, tagged
+from bist_conj.architecture import Inventory, count_words
+from bist_conj.attachment import is_chained
 from bist_conj.data import Treebank
+from bist_conj.frozen import FrozenNetwork
+from bist_conj.loss import Example, hinge_loss
 from bist_conj.metrics import corpus_counts, label_counts
 from bist_conj.model import KIND, MODEL_FILE, RESULTS_FILE
-from bist_conj.network import Inventory, Network, count_words
+from bist_conj.network import Network
 from bist_conj.oracle import Oracle
 from bist_conj.settings import Settings
 from bist_conj.transitions import from_conll_heads, is_derivable
@@ -114,14 +118,20 @@ def _claim(run: Run, about: State, overwrite: bool) -> AbstractContextManager:
     return claim(run.outdir, about | {"settings": settings}, outputs, overwrite)
 
 
+def _frozen(network: Network) -> FrozenNetwork:
+    weights = network.weights.arrays()
+    return FrozenNetwork(network.settings, network.inventory, network.lexicon, weights)
+
+
 def _fit(
-    run: Run, annotator: Annotator, sentences: list[ConllSentence], about: State
+    run: Run, network: Network, annotator: Annotator, sentences: list[ConllSentence], about: State
 ) -> list[State]:
-    """Trains the annotator's network and writes its model files. Returns the history."""
-    network, settings = annotator.network, run.settings
+    """Trains the network and writes its model files, with the rest of the annotator. Returns the
+    history."""
+    settings = run.settings
     label_ids = {label: number for number, label in enumerate(network.labels)}
     examples = [
-        greedy.Example(
+        Example(
             tagged(sentence, annotator.tag_column),
             Oracle(from_conll_heads(sentence.heads)),
             [label_ids[label] for label in sentence.labels],
@@ -129,15 +139,19 @@ def _fit(
         for sentence in sentences
     ]
 
-    def save(name: str) -> None:
-        model_file.write(run.outdir / name, KIND, about | annotator.state(), half=True)
+    def current() -> Annotator:
+        return replace(annotator, network=_frozen(network))
+
+    def save(name: str, trained: Annotator) -> None:
+        model_file.write(run.outdir / name, KIND, about | trained.state(), half=True)
 
     def score(epoch: int) -> float | None:
+        trained = current()
         if run.epoch_prefix:
-            save(f"{run.epoch_prefix}{epoch}")
+            save(f"{run.epoch_prefix}{epoch}", trained)
         if run.dev is None:
             return None
-        predicted = list(annotator.annotate(run.dev.sentences))
+        predicted = list(trained.annotate(run.dev.sentences))
         if run.epoch_prefix:
             write_conll(run.outdir / f"dev_epoch_{epoch}{run.dev.suffix}", predicted)
         return Counts.total(corpus_counts(predicted, run.dev.sentences)["las"]).recall
@@ -146,7 +160,7 @@ def _fit(
         "parser",
         examples,
         length=lambda example: len(example.labels),
-        loss=lambda batch, _, random: greedy.hinge_loss(network, batch, random),
+        loss=lambda batch, _, random: hinge_loss(network, batch, random),
         score=score,
     )
     history = fit(
@@ -159,7 +173,7 @@ def _fit(
         checkpoint=run.outdir / _CHECKPOINT,
         graph_words=800,
     )
-    save(MODEL_FILE)
+    save(MODEL_FILE, current())
     return history
 
 
@@ -189,13 +203,14 @@ def train(run: Run, overwrite: bool = False) -> dict[str, Any]:
     with _claim(run, about, overwrite):
         about |= {"trained_on": run.train.name, "versions": library_versions()}
         annotator = Annotator(
-            network,
+            _frozen(network),
             _tagger(run, column),
             column,
             splits_hyphens(sentence.words for sentence in sentences),
             coarse_tags.learn(run.train.sentences) if has_fine_tags else {},
+            is_chained((sentence.heads, sentence.labels) for sentence in sentences),
         )
-        history = _fit(run, annotator, sentences, about)
+        history = _fit(run, network, annotator, sentences, about)
         splits = _held_out_scores(run)
         results = about | {
             "history": {"parser": history},

@@ -8,6 +8,7 @@ from typing import Any
 
 import bist_conj.model
 import coord_rank.models.names
+from bist_conj.given_lists import MIN_SCORE
 from bist_conj.settings import Settings as ParserSettings
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.ranking.settings import COMPONENTS, CandidateSettings, RankerSettings, Settings
@@ -39,7 +40,7 @@ FOLDS = 5
 SIZES = list(product((100, 200, 400), (100, 300)))  # hidden, embedding
 TABLES = (
     "2016-1", "2016-2", "2016-3", "2016-4", "2016-5", "2016-grid",
-    "2017-1", "2017-3", "2017-4", "2017-5", "spans", "splitting",
+    "2017-1", "2017-3", "2017-4", "2017-5", "2017-ours", "spans", "splitting",
 )  # fmt: skip
 
 
@@ -130,6 +131,15 @@ def _analyses(trees: str, dependencies: list[str]) -> Iterator[Job]:
             )
 
 
+def _beyond_the_2017_paper() -> Iterator[Job]:
+    models = {
+        "parser": file_hash(bist_conj.model.BUILT_IN / f"{bist_conj.model.DEFAULT_MODEL}.model"),
+        "model": model_hash(coord_rank.models.names.DEFAULT_MODEL),
+    }
+    function, arguments = "eval.measure.given_conjuncts:built_in", {"min_score": MIN_SCORE}
+    yield Job("2017-ewt-conjuncts", ("2017-ours",), function, arguments, pins("ewt") | models, 1.5)
+
+
 def _open_data_only() -> Iterator[Job]:
     genia, measure = pins("genia"), "eval.measure.ranking"
     unmarked = {"settings": GrammarSettings(marks=False), "pruning": CandidateSettings().pruning}
@@ -146,6 +156,7 @@ def _open_data_only() -> Iterator[Job]:
     curve = {"corpus": "ewt", "settings": longer, "vectors": None}
     yield Job("2017-ewt-curve", ("2017-3",), "eval.measure.parsing:parser", curve, pins("ewt"), 13)
 
+    yield from _beyond_the_2017_paper()
     yield from span_jobs()
     yield from splitting_jobs()
     function = "eval.measure.sentence_breaks:compare"

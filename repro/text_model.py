@@ -38,6 +38,13 @@ class TextModel(ABC, Generic[S, R]):
         self, texts: Iterable[str], *, input: str = "text", abbreviations: Iterable[str] = ()
     ) -> Iterator[list[R]]:
         """`predict` for each text, lazily and in batches. A text's `document` is its number."""
+        documents = self._documents(texts, input, abbreviations)
+        yield from map(self._results, map_groups(self._analyse, documents, _TEXTS_AT_ONCE))
+
+    def _documents(
+        self, texts: Iterable[str], input: str, abbreviations: Iterable[str]
+    ) -> Iterator[list[S]]:
+        """Each text's sentences, lazily."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts; for one, use predict")
         if isinstance(abbreviations, str):
@@ -45,8 +52,5 @@ class TextModel(ABC, Generic[S, R]):
         if input not in self._forms:
             raise ValueError(f"input must be one of {', '.join(self._forms)}, not {input!r}")
         listed = tuple(abbreviations)
-        documents = (
-            list(self._read(text_lines(text), number, input, listed))
-            for number, text in enumerate(texts)
-        )
-        yield from map(self._results, map_groups(self._analyse, documents, _TEXTS_AT_ONCE))
+        for number, text in enumerate(texts):
+            yield list(self._read(text_lines(text), number, input, listed))

@@ -8,14 +8,17 @@ from udapi.core.document import Document
 
 from bist_conj import coarse_tags, greedy, lexicon
 from bist_conj import conj_features as features
+from bist_conj.architecture import Inventory, Tagged, count_words, normalize
 from bist_conj.conj_scorer import sym
 from bist_conj.data import Treebank
+from bist_conj.frozen import FrozenNetwork
+from bist_conj.loss import Example, hinge_loss
 from bist_conj.metrics import corpus_counts
 from bist_conj.model import load_predictor
-from bist_conj.network import Inventory, Network, Tagged, count_words, normalize
+from bist_conj.network import Network
 from bist_conj.oracle import Oracle
 from bist_conj.settings import Settings
-from bist_conj.transitions import SHIFT, Configuration
+from bist_conj.transitions import SHIFT, Configuration, to_conll_heads
 from repro.corpora.conll import DEPREL, HEAD, UPOS, ConllSentence, read_treebank
 from repro.neural.runtime import constant, gather, graph, values
 from repro.scores import Counts
@@ -27,6 +30,10 @@ SENTENCES = [Tagged(s.words, s.tags) for s in DEV]
 def network(**changes):
     inventory = Inventory(count_words(SENTENCES), ["NN"], ["root"], ["cc", "conj", "obj"], [], 0)
     return Network(Settings(lstm_dim=8, **changes), inventory, lexicon.built_in())
+
+
+def frozen(net):
+    return FrozenNetwork(net.settings, net.inventory, net.lexicon, net.weights.arrays())
 
 
 @pytest.mark.parametrize(
@@ -91,7 +98,7 @@ def test_upos_follows_the_tag_the_label_and_the_word():
 
 
 def test_the_pairs_that_s_conj_is_asked_about_hold_every_right_arc():
-    net = network()
+    net = frozen(network())
     for (arcs, pairs), plain in zip(
         greedy.parse_with_pairs(net, SENTENCES), greedy.parse(net, SENTENCES)
     ):
@@ -129,7 +136,9 @@ def scores(net, batch, depths, projected=True):
         encoded = net.encode(batch)
         if not projected:
             encoded = replace(encoded, projections=[None] * 3)
-        return values(net.score(encoded, net.steps(encoded, list(range(len(batch))), states)))
+        return values(
+            net.score(encoded, net.steps(encoded.starts, list(range(len(batch))), states))
+        )
 
 
 def test_s_conj_changes_right_conj_alone_and_only_where_right_is_legal():
@@ -151,16 +160,51 @@ def test_batched_equals_unbatched_and_every_output_has_one_root(changes):
     net, depths = network(**changes), [3, 0, 2, 4]
     alone = np.vstack([scores(net, [s], [d], False) for s, d in zip(SENTENCES, depths)])
     assert scores(net, SENTENCES[:4], depths) == pytest.approx(alone, abs=1e-5)
-    for heads, labels in greedy.parse(net, SENTENCES):
+    for heads, labels in greedy.parse(frozen(net), SENTENCES):
         assert heads.count(0) == labels.count("root") == 1
         assert labels[heads.index(0)] == "root"
+
+
+def assert_the_same_on_dynet(ours, net, batch):
+    """Parses by DyNet's scores, and holds NumPy's to them at every step."""
+    states = [Configuration(len(sentence.words)) for sentence in batch]
+    with graph():
+        theirs, encoded = net.encode(batch), ours.encode(batch)
+        while active := [n for n, state in enumerate(states) if not state.finished]:
+            current = [states[n] for n in active]
+            steps = net.steps(theirs.starts, active, current)
+            expected = values(net.score(theirs, steps))
+            np.testing.assert_allclose(ours.score(encoded, steps), expected, atol=5e-4)
+            net.apply(current, np.where(net.open_transitions(current), expected, -np.inf).argmax(1))
+    trees = [(to_conll_heads(s.heads), [net.labels[n] for n in s.labels]) for s in states]
+    assert greedy.parse(ours, batch) == trees
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"activation": "tanh3", "unknown_alike": True}, {"sconj": False, "activation": "sigmoid"},
+     {"hidden2_dim": 5, "use_children": True, "activation": "relu", "conj_features": ("sym",)},
+     {"conj_features": (), "conj_hidden_dim": 7}, {"conj_features": ("suf", "sent-m")},
+     {"lstm_layers": 0, "tag_dim": 0, "stack_items": 0, "use_descendants": False}],
+    ids=str,
+)  # fmt: skip
+def test_numpy_gives_dynets_scores_and_trees(changes):
+    net, unknown = network(**changes), Tagged("Zorb quux zarf".split(), ["NN"] * 3)
+    assert_the_same_on_dynet(frozen(net), net, [*SENTENCES[:4], unknown])
+
+
+def test_the_built_in_parser_gives_the_same_on_numpy_as_on_dynet():
+    ours = load_predictor().annotator.network
+    net = Network(ours.settings, ours.inventory, ours.lexicon)
+    net.weights.restore(ours.weights)
+    assert_the_same_on_dynet(ours, net, SENTENCES)
 
 
 def test_a_diverged_network_still_gives_trees():
     diverged = network()
     diverged.mlps[0].bias.set_value(np.full(diverged.mlps[0].dim, np.nan))
     diverged.mlps[1].layers[0].bias.set_value(np.full(len(diverged.moves), np.nan))
-    assert {arcs.heads.count(0) for arcs in greedy.parse(diverged, SENTENCES)} == {1}
+    assert {arcs.heads.count(0) for arcs in greedy.parse(frozen(diverged), SENTENCES)} == {1}
 
 
 def test_the_loss_is_the_hinge_and_reaches_s_conj():
@@ -171,8 +215,8 @@ def test_the_loss_is_the_hinge_and_reaches_s_conj():
     expected = max(0, 1 - first[0] + first[1:count].max())
     expected += max(0, 1 - second[1 + count + conj] + second[wrong_rights].max())
     with graph():
-        example = greedy.Example(sentence, Oracle([2, 0]), [root, conj])
-        loss = greedy.hinge_loss(net, [example], np.random.default_rng(0))
+        example = Example(sentence, Oracle([2, 0]), [root, conj])
+        loss = hinge_loss(net, [example], np.random.default_rng(0))
         assert loss.scalar_value() == pytest.approx(expected, abs=1e-5)
         loss.backward()
     assert net.conj.weight.grad_as_array().any()
@@ -181,7 +225,7 @@ def test_the_loss_is_the_hinge_and_reaches_s_conj():
 def test_scores_agree_with_udapi():
     """udapi scores every word, so it is given no word that we would take for punctuation."""
     gold = [s.with_columns({UPOS: ["X"] * len(s)}) for s in DEV]
-    parsed = greedy.parse(network(), SENTENCES)
+    parsed = greedy.parse(frozen(network()), SENTENCES)
     ours = [s.with_columns({HEAD: list(map(str, h)), DEPREL: x}) for s, (h, x) in zip(gold, parsed)]
     ours[::2] = [
         s.with_columns({DEPREL: [x.replace("det", "amod") for x in s.labels]}) for s in gold[::2]

@@ -16,12 +16,14 @@ import small_jobs
 from conftest import REPOSITORY, SAMPLE, python, refusal
 
 from bist_conj.annotator import Annotator
-from bist_conj.model import BUILT_IN, KIND, MODEL_FILE
+from bist_conj.data import Treebank
+from bist_conj.model import BUILT_IN, KIND, MODEL_FILE, load_predictor
 from bist_conj.settings import Settings as ParserSettings
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import grammar_trees
 from coord_rank.lists.coordination import Coordination
 from eval.experiments import PLANNED_JOBS, all_jobs, paper_jobs
+from eval.measure import given_conjuncts
 from eval.measure.probe import probe
 from eval.measure.raw_text import detokenize, score_split
 from eval.measure.span_training import paragraphs_between
@@ -31,6 +33,7 @@ from eval.runner import run_jobs
 from eval.tables import paper_2016, paper_2017, speed
 from eval.tables.cells import as_text
 from eval.tables.claims import claims, claims_table, parser_claim, planned_verdict
+from eval.tables.given_conjuncts import sections as given_conjuncts_sections
 from eval.tables.lesser_claims import lesser_claims
 from eval.tables.paper_2017 import unlike_vectors
 from eval.tables.report import markdown
@@ -220,11 +223,26 @@ def test_the_probe_counts_a_trained_parsers_errors(parser_run):
     assert (found["arcs"], found["conj"]) == (words.gold, arc.gold)
     assert found["wrong head"] == label.correct - arc.correct
     assert found["other label"] == label.gold - label.correct
-    weight = annotator.network.conj.weight
-    weight.set_value(np.zeros(weight.shape()))
-    assert probe(annotator, gold)["changed"] == 0
-    weight.set_value(np.random.default_rng(0).normal(0, 100, weight.shape()))
-    assert probe(annotator, gold)["changed"] > 0
+    weights = annotator.network.weights
+    shape = weights["conj.features"].shape
+    for spread in (0, 100):
+        changed = weights | {"conj.features": np.random.default_rng(0).normal(0, spread, shape)}
+        other = Annotator.restore(annotator.state() | {"weights": changed})
+        assert bool(probe(other, gold)["changed"]) == bool(spread)
+
+
+def test_the_table_of_given_conjuncts(parser_run, tmp_path, monkeypatch):
+    sample = Treebank.of_corpus("sample", "dev")
+    monkeypatch.setattr(Treebank, "of_corpus", lambda *_: sample)
+    monkeypatch.setattr(given_conjuncts, "load_predictor", lambda: load_predictor(parser_run[0]))
+    job, records = JOBS["2017-ewt-conjuncts"], Records(tmp_path, all_jobs())
+    splits = given_conjuncts.built_in(tmp_path, **job.arguments)["splits"]
+    alone, given = (Counts.total(s["rel_att"]).f1 for s in splits["test"]["systems"].values())
+    assert given > alone
+    records.put(job, {"splits": pack(splits)})
+    page = "\n".join(given_conjuncts_sections(records))
+    (row,) = (line for line in page.splitlines() if "EWT test" in line and "default" in line)
+    assert f"| {given:.2f} |" in row and f"add {given - alone:+.2f} [" in page
 
 
 def test_the_built_in_parser_is_of_the_run_that_the_results_report():

@@ -86,7 +86,7 @@ def test_a_coordination_model_predicts_as_it_did(name, stored, expected, monkeyp
 def test_a_parser_predicts_as_it_did(stored, expected):
     parses = bist_conj.load(stored / "bist.model").predict(expected["bist"]["text"], input="tokens")
     for now, then in zip(parses, expected["bist"]["answers"], strict=True):
-        assert vars(now) | {"conll": ""} == then | {"conll": ""}
+        assert vars(now) | {"conll": ""} == then | {"conll": "", "passed_over": 0}
 
 
 @pytest.mark.parametrize(

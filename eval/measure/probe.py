@@ -2,25 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from bist_conj import greedy
 from bist_conj.annotator import Annotator, tagged
+from bist_conj.architecture import CONJ
+from bist_conj.frozen import FrozenNetwork
 from bist_conj.metrics import scored_arcs
-from bist_conj.network import CONJ
 from repro.corpora.conll import ConllSentence
 
 
 def _changed_without_features(annotator: Annotator, gold: Sequence[ConllSentence]) -> Counter[str]:
     """The scored arcs whose head or label changes when the six features' weights are zero."""
-    assert annotator.network.conj
-    weight = annotator.network.conj.weight
-    trained = weight.as_array()
-    before = list(annotator.annotate(gold))
-    weight.set_value(np.zeros_like(trained))
-    after = list(annotator.annotate(gold))
-    weight.set_value(trained)
+    state = annotator.network.state()
+    zeroed = {"conj.features": np.zeros_like(state["weights"]["conj.features"])}
+    without = FrozenNetwork.restore(state | {"weights": state["weights"] | zeroed})
+    before, after = annotator.annotate(gold), replace(annotator, network=without).annotate(gold)
     counts: Counter[str] = Counter()
     for first, second, truth in zip(before, after, gold):
         arcs = scored_arcs(first, truth)

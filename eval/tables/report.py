@@ -7,6 +7,7 @@ from eval.experiments import paper_jobs
 from eval.records import Records
 from eval.tables import (
     conj_probe,
+    given_conjuncts,
     lesser_claims,
     paper_2016,
     paper_2017,
@@ -111,6 +112,7 @@ def _blocks(records: Records) -> Iterator[str]:
     yield from paper_2017.sections(records, _OPEN_DEPENDENCIES)
     yield "## 2017: beyond the paper's tables"
     yield from conj_probe.built_in(records)
+    yield from given_conjuncts.sections(records)
     yield from conj_probe.sections(records, _OPEN_DEPENDENCIES)
     yield "## Beyond the papers: the span models"
     yield from span_model.sections(records)

@@ -1,0 +1,240 @@
+"""A trained network on NumPy, which predicts faster than DyNet and starts at once.
+
+It computes what `network` does, and the tests hold the two to the same scores.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from itertools import starmap
+from typing import NamedTuple
+
+import numpy as np
+
+from bist_conj.architecture import Architecture, Inventory, Steps, Tagged, word_starts
+from bist_conj.conj_features import DISCRETE, Word
+from bist_conj.lexicon import LemmasAndSentiment
+from bist_conj.settings import Settings
+from bist_conj.transitions import NOTHING
+from repro.neural.vocabulary import UNKNOWN
+from repro.storage import allowance
+from repro.storage.model_file import State
+from repro.storage.settings import restore
+
+_ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "tanh": np.tanh,
+    "sigmoid": lambda x: (1 + np.tanh(x / 2)) / 2,
+    "relu": lambda x: np.maximum(x, 0),
+    "tanh3": lambda x: np.tanh(x * x * x),
+}
+
+
+class _Unpacker:
+    """Hands out each stored array once, provided that it has the shape the settings call for."""
+
+    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
+        self.left = dict(weights)
+
+    def __call__(self, name: str, *shape: int) -> np.ndarray:
+        allowance.spend(*shape)
+        if name not in self.left or self.left[name].shape != shape:
+            raise ValueError(f"its settings call for {name} of shape {shape}, which it lacks")
+        return self.left.pop(name).astype(np.float32)
+
+
+class _LSTM:
+    """The gates are input, forget, output and update. The first three's weights are halved, so
+    that one tanh serves all four: sigmoid(x) = (1 + tanh(x / 2)) / 2."""
+
+    def __init__(self, take: _Unpacker, name: str, input_dim: int, dim: int) -> None:
+        self.dim = dim
+        self.input = take(f"{name}.input.weight", 4 * dim, input_dim).T.copy()
+        self.bias = take(f"{name}.input.bias", 4 * dim)
+        self.recurrent = take(f"{name}.recurrent", 4 * dim, dim).T.copy()
+        for weights in (self.input, self.bias, self.recurrent):
+            weights[..., : 3 * dim] /= 2
+
+    def __call__(self, inputs: np.ndarray, steps: Sequence[np.ndarray]) -> np.ndarray:
+        """(words, input_dim) to (words, dim). A step has the next word of each sentence that has
+        one, longest sentence first."""
+        dim, order = self.dim, np.concatenate(steps)
+        projected = inputs[order] @ self.input
+        projected += self.bias
+        states = np.empty((len(inputs), dim), np.float32)
+        hidden = cell = np.zeros((len(steps[0]), dim), np.float32)
+        done = 0
+        for words in steps:
+            size = len(words)
+            gates = projected[done : done + size]
+            gates += hidden[:size] @ self.recurrent
+            np.tanh(gates, out=gates)
+            update = gates[:, 3 * dim :].copy()
+            gates += 1
+            gates *= 0.5
+            cell = gates[:, :dim] * update + gates[:, dim : 2 * dim] * cell[:size]
+            states[words] = hidden = gates[:, 2 * dim : 3 * dim] * np.tanh(cell)
+            done += size
+        return states
+
+
+def _reading_orders(starts: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """The steps of the forward LSTM, and of the backward one."""
+    lengths = np.diff(starts)
+    longest_first = np.argsort(-lengths, kind="stable")
+    running = [longest_first[: np.count_nonzero(lengths > n)] for n in range(lengths.max())]
+    forward = [starts[sentences] + n for n, sentences in enumerate(running)]
+    backward = [starts[sentences + 1] - 1 - n for n, sentences in enumerate(running)]
+    return forward, backward
+
+
+class _SlotMLP:
+    def __init__(
+        self, take: _Unpacker, name: str, slots: int, dims: Sequence[int], activation: str
+    ) -> None:
+        """`dims` are a slot's size, the hidden sizes and the output's."""
+        self.blocks = np.stack([take(f"{name}.slot{n}", dims[1], dims[0]) for n in range(slots)])
+        self.bias = take(f"{name}.bias", dims[1])
+        self.layers = [
+            (
+                take(f"{name}.layer{n}.weight", dims[n + 1], dims[n]).T.copy(),
+                take(f"{name}.layer{n}.bias", dims[n + 1]),
+            )
+            for n in range(1, len(dims) - 1)
+        ]
+        self.activation = _ACTIVATIONS[activation]
+
+    def output(self, products: np.ndarray) -> np.ndarray:
+        """From the first layer's Wx."""
+        hidden = products + self.bias
+        for weight, bias in self.layers:
+            hidden = self.activation(hidden) @ weight + bias
+        return hidden
+
+
+class Encoded(NamedTuple):
+    """`projected` is ((words + 1) * slots, all the MLPs' hidden units): each word's share of Wx in
+    each slot. `directions` are the embeddings that SYM compares, of length 1 or 0.
+
+    A word keeps the same one beneath it for as long as it is on the stack. So its conjunction
+    features are worked out once: `conj_shares` has their share of Wx, and `conj_heads` the head.
+    """
+
+    starts: np.ndarray
+    projected: np.ndarray
+    directions: np.ndarray
+    words: list[Word]
+    conj_heads: np.ndarray
+    conj_shares: np.ndarray
+
+
+class FrozenNetwork(Architecture):
+    def __init__(
+        self,
+        settings: Settings,
+        inventory: Inventory,
+        words: LemmasAndSentiment,
+        weights: Mapping[str, np.ndarray],
+    ) -> None:
+        super().__init__(settings, inventory, words)
+        self.weights, take = weights, _Unpacker(weights)
+        self._word_table = take("words", len(self.words) + 1, settings.word_dim)
+        if settings.tag_dim:
+            self._tag_table = take("tags", len(self.tags) + 1, settings.tag_dim)
+        if inventory.pretrained:
+            shape = (len(self.pretrained) + 1, inventory.pretrained_dim)
+            self._pretrained_table = take("pretrained", *shape)
+        dim = settings.word_dim + settings.tag_dim + inventory.pretrained_dim
+        self._lstms = []
+        for layer in range(settings.lstm_layers):
+            names = f"lstm{layer}.forward", f"lstm{layer}.backward"
+            self._lstms.append([_LSTM(take, name, dim, settings.lstm_dim) for name in names])
+            dim = 2 * settings.lstm_dim
+        self._missing = take("missing", dim)
+
+        slots, dims = self.slot_count, [dim, settings.hidden_dim]
+        dims += filter(None, [settings.hidden2_dim])
+        self._mlps = [
+            _SlotMLP(take, name, slots, [*dims, outputs], settings.activation)
+            for name, outputs in (("unlabelled", 3), ("labelled", len(self.moves)))
+        ]
+        features = settings.conj_features if self.has_s_conj else ()
+        self._discrete = [DISCRETE[name] for name in features if name != "sym"]
+        if self.has_s_conj:
+            dims = [dim, settings.conj_hidden_dim, 1]
+            self._mlps.append(_SlotMLP(take, "conj.mlp", slots, dims, "relu"))
+        if features:
+            self._conj_weight = take("conj.features", settings.conj_hidden_dim, len(features)).T
+        if take.left:
+            raise ValueError(f"the weights and the network differ in {min(take.left)}")
+        # (dim, slots * hidden units), so that one product projects a word for every MLP and slot
+        self._blocks = np.hstack([mlp.blocks for mlp in self._mlps]).reshape(-1, dim).T
+
+    def encode(self, batch: Sequence[Tagged]) -> Encoded:
+        rows = self.word_rows(batch)
+        parts = [self._word_table[rows]]
+        if self.inventory.pretrained:
+            rows = self.pretrained_rows(batch)
+            parts.append(self._pretrained_table[rows])
+        directions = parts[-1] / (np.linalg.norm(parts[-1], axis=1, keepdims=True) + 1e-12)
+        if not self.settings.unknown_alike:
+            directions[rows == UNKNOWN] = 0
+        if self.settings.tag_dim:
+            parts.append(self._tag_table[self.tag_rows(batch)])
+        vectors, starts = np.hstack(parts), word_starts(batch)
+        orders = _reading_orders(starts)
+        for layer in self._lstms:
+            vectors = np.hstack([lstm(vectors, steps) for lstm, steps in zip(layer, orders)])
+        vectors = np.vstack([vectors, self._missing])
+        projected = (vectors @ self._blocks).reshape(len(vectors) * self.slot_count, -1)
+        words = self.described(batch) if self._discrete else []
+        heads = np.full(len(vectors), NOTHING)
+        shares = np.zeros((len(vectors), self.settings.conj_hidden_dim * self.has_s_conj), "f4")
+        return Encoded(starts, projected, directions, words, heads, shares)
+
+    def _conj_features(self, encoded: Encoded, arcs: np.ndarray) -> np.ndarray:
+        """(arcs, features): those of §3, with SYM last."""
+        pairs = [(encoded.words[h], encoded.words[m]) for h, m in arcs.tolist() if encoded.words]
+        columns = [np.fromiter(starmap(feature, pairs), np.float32) for feature in self._discrete]
+        if "sym" in self.settings.conj_features:
+            columns.append(np.einsum("ad,ad->a", *encoded.directions[arcs.T]))
+        return np.column_stack(columns)
+
+    def _s_conj(self, encoded: Encoded, products: np.ndarray, arcs: np.ndarray) -> np.ndarray:
+        """S_conj (§4) of each (s1, s0), given the parser features' share of Wx."""
+        new = arcs[encoded.conj_heads[arcs[:, 1]] != arcs[:, 0]]
+        if self.settings.conj_features and len(new):
+            encoded.conj_heads[new[:, 1]] = new[:, 0]
+            encoded.conj_shares[new[:, 1]] = self._conj_features(encoded, new) @ self._conj_weight
+        return self._mlps[2].output(products + encoded.conj_shares[arcs[:, 1]])[:, 0]
+
+    def score(self, encoded: Encoded, steps: Steps) -> np.ndarray:
+        """(steps, transitions): its move's score, plus its own, plus S_conj for RIGHT(conj)."""
+        first, *others = (steps.slots * self.slot_count + np.arange(self.slot_count)).T
+        products = encoded.projected.take(first, axis=0)
+        for shares in others:
+            products += encoded.projected.take(shares, axis=0)
+        size = self.settings.hidden_dim
+        unlabelled = self._mlps[0].output(products[:, :size])
+        scores = self._mlps[1].output(products[:, size : 2 * size]) + unlabelled[:, self.moves]
+        rows = np.flatnonzero(steps.arcs[:, 0] != NOTHING)
+        if self.has_s_conj and len(rows):
+            s_conj = self._s_conj(encoded, products[rows, 2 * size :], steps.arcs[rows])
+            scores[rows, self.right_conj] += s_conj
+        return scores
+
+    def state(self) -> State:
+        return {
+            "settings": asdict(self.settings),
+            "inventory": vars(self.inventory),
+            "lexicon": self.lexicon.state,
+            "weights": self.weights,
+        }
+
+    @classmethod
+    def restore(cls, state: State) -> "FrozenNetwork":
+        settings, weights = restore(Settings(), state["settings"]), state["weights"]
+        parts = settings, Inventory(**state["inventory"]), LemmasAndSentiment(state["lexicon"])
+        if isinstance(weights, list):  # version 1, whose order only DyNet's network knows
+            from bist_conj.network import Network
+
+            weights = Network(*parts).weights.named(weights)
+        return cls(*parts, weights)

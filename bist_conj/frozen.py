@@ -3,7 +3,7 @@
 It computes what `network` does, and the tests hold the two to the same scores.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import starmap
 from typing import NamedTuple
@@ -12,102 +12,13 @@ import numpy as np
 
 from bist_conj.architecture import Architecture, Inventory, Steps, Tagged, word_starts
 from bist_conj.conj_features import DISCRETE, Word
+from bist_conj.frozen_layers import BiLSTM, SlotMLP, Unpacker
 from bist_conj.lexicon import LemmasAndSentiment
 from bist_conj.settings import Settings
 from bist_conj.transitions import NOTHING
 from repro.neural.vocabulary import UNKNOWN
-from repro.storage import allowance
 from repro.storage.model_file import State
 from repro.storage.settings import restore
-
-_ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "tanh": np.tanh,
-    "sigmoid": lambda x: (1 + np.tanh(x / 2)) / 2,
-    "relu": lambda x: np.maximum(x, 0),
-    "tanh3": lambda x: np.tanh(x * x * x),
-}
-
-
-class _Unpacker:
-    """Hands out each stored array once, provided that it has the shape the settings call for."""
-
-    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
-        self.left = dict(weights)
-
-    def __call__(self, name: str, *shape: int) -> np.ndarray:
-        allowance.spend(*shape)
-        if name not in self.left or self.left[name].shape != shape:
-            raise ValueError(f"its settings call for {name} of shape {shape}, which it lacks")
-        return self.left.pop(name).astype(np.float32)
-
-
-class _LSTM:
-    """The gates are input, forget, output and update. The first three's weights are halved, so
-    that one tanh serves all four: sigmoid(x) = (1 + tanh(x / 2)) / 2."""
-
-    def __init__(self, take: _Unpacker, name: str, input_dim: int, dim: int) -> None:
-        self.dim = dim
-        self.input = take(f"{name}.input.weight", 4 * dim, input_dim).T.copy()
-        self.bias = take(f"{name}.input.bias", 4 * dim)
-        self.recurrent = take(f"{name}.recurrent", 4 * dim, dim).T.copy()
-        for weights in (self.input, self.bias, self.recurrent):
-            weights[..., : 3 * dim] /= 2
-
-    def __call__(self, inputs: np.ndarray, steps: Sequence[np.ndarray]) -> np.ndarray:
-        """(words, input_dim) to (words, dim). A step has the next word of each sentence that has
-        one, longest sentence first."""
-        dim, order = self.dim, np.concatenate(steps)
-        projected = inputs[order] @ self.input
-        projected += self.bias
-        states = np.empty((len(inputs), dim), np.float32)
-        hidden = cell = np.zeros((len(steps[0]), dim), np.float32)
-        done = 0
-        for words in steps:
-            size = len(words)
-            gates = projected[done : done + size]
-            gates += hidden[:size] @ self.recurrent
-            np.tanh(gates, out=gates)
-            update = gates[:, 3 * dim :].copy()
-            gates += 1
-            gates *= 0.5
-            cell = gates[:, :dim] * update + gates[:, dim : 2 * dim] * cell[:size]
-            states[words] = hidden = gates[:, 2 * dim : 3 * dim] * np.tanh(cell)
-            done += size
-        return states
-
-
-def _reading_orders(starts: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """The steps of the forward LSTM, and of the backward one."""
-    lengths = np.diff(starts)
-    longest_first = np.argsort(-lengths, kind="stable")
-    running = [longest_first[: np.count_nonzero(lengths > n)] for n in range(lengths.max())]
-    forward = [starts[sentences] + n for n, sentences in enumerate(running)]
-    backward = [starts[sentences + 1] - 1 - n for n, sentences in enumerate(running)]
-    return forward, backward
-
-
-class _SlotMLP:
-    def __init__(
-        self, take: _Unpacker, name: str, slots: int, dims: Sequence[int], activation: str
-    ) -> None:
-        """`dims` are a slot's size, the hidden sizes and the output's."""
-        self.blocks = np.stack([take(f"{name}.slot{n}", dims[1], dims[0]) for n in range(slots)])
-        self.bias = take(f"{name}.bias", dims[1])
-        self.layers = [
-            (
-                take(f"{name}.layer{n}.weight", dims[n + 1], dims[n]).T.copy(),
-                take(f"{name}.layer{n}.bias", dims[n + 1]),
-            )
-            for n in range(1, len(dims) - 1)
-        ]
-        self.activation = _ACTIVATIONS[activation]
-
-    def output(self, products: np.ndarray) -> np.ndarray:
-        """From the first layer's Wx."""
-        hidden = products + self.bias
-        for weight, bias in self.layers:
-            hidden = self.activation(hidden) @ weight + bias
-        return hidden
 
 
 class Encoded(NamedTuple):
@@ -135,7 +46,7 @@ class FrozenNetwork(Architecture):
         weights: Mapping[str, np.ndarray],
     ) -> None:
         super().__init__(settings, inventory, words)
-        self.weights, take = weights, _Unpacker(weights)
+        self.weights, take = weights, Unpacker(weights)
         self._word_table = take("words", len(self.words) + 1, settings.word_dim)
         if settings.tag_dim:
             self._tag_table = take("tags", len(self.tags) + 1, settings.tag_dim)
@@ -145,22 +56,21 @@ class FrozenNetwork(Architecture):
         dim = settings.word_dim + settings.tag_dim + inventory.pretrained_dim
         self._lstms = []
         for layer in range(settings.lstm_layers):
-            names = f"lstm{layer}.forward", f"lstm{layer}.backward"
-            self._lstms.append([_LSTM(take, name, dim, settings.lstm_dim) for name in names])
+            self._lstms.append(BiLSTM(take, f"lstm{layer}", dim, settings.lstm_dim))
             dim = 2 * settings.lstm_dim
         self._missing = take("missing", dim)
 
         slots, dims = self.slot_count, [dim, settings.hidden_dim]
         dims += filter(None, [settings.hidden2_dim])
         self._mlps = [
-            _SlotMLP(take, name, slots, [*dims, outputs], settings.activation)
+            SlotMLP(take, name, slots, [*dims, outputs], settings.activation)
             for name, outputs in (("unlabelled", 3), ("labelled", len(self.moves)))
         ]
         features = settings.conj_features if self.has_s_conj else ()
         self._discrete = [DISCRETE[name] for name in features if name != "sym"]
         if self.has_s_conj:
             dims = [dim, settings.conj_hidden_dim, 1]
-            self._mlps.append(_SlotMLP(take, "conj.mlp", slots, dims, "relu"))
+            self._mlps.append(SlotMLP(take, "conj.mlp", slots, dims, "relu"))
         if features:
             self._conj_weight = take("conj.features", settings.conj_hidden_dim, len(features)).T
         if take.left:
@@ -180,9 +90,8 @@ class FrozenNetwork(Architecture):
         if self.settings.tag_dim:
             parts.append(self._tag_table[self.tag_rows(batch)])
         vectors, starts = np.hstack(parts), word_starts(batch)
-        orders = _reading_orders(starts)
-        for layer in self._lstms:
-            vectors = np.hstack([lstm(vectors, steps) for lstm, steps in zip(layer, orders)])
+        for lstm in self._lstms:
+            vectors = lstm(vectors, starts)
         vectors = np.vstack([vectors, self._missing])
         projected = (vectors @ self._blocks).reshape(len(vectors) * self.slot_count, -1)
         words = self.described(batch) if self._discrete else []

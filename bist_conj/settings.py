@@ -35,6 +35,15 @@ class Settings:
     unknown_alike: bool = setting(
         False, "let SYM compare words that lack a vector, so that any two score 1", formerly=True
     )
+    tagger: str = setting(
+        "perceptron",
+        "fills in missing tags; bilstm is better, and uses --extrn",
+        choices=("perceptron", "bilstm"),
+        formerly="perceptron",
+    )
+    jackknife: int = setting(
+        0, "train on tags that are predicted in N folds; 0 for the treebank's own", formerly=0
+    )
     extrn_limit: int = setting(100_000, "words read from the top of the vector file", least=1)
     epochs: int = setting(10, "passes over the training set", least=1)
     batch_size: int = setting(32, "sentences per update", least=1)

@@ -5,29 +5,32 @@ import logging
 import time
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bist_conj import coarse_tags, greedy, lexicon
-from bist_conj.annotator import Annotator, tagged
+from bist_conj.annotator import Annotator, restore_tagger, tagged
 from bist_conj.architecture import Inventory, count_words
 from bist_conj.attachment import is_chained
 from bist_conj.data import Treebank
 from bist_conj.frozen import FrozenNetwork
 from bist_conj.loss import Example, hinge_loss
+from bist_conj.lstm_tagger import LSTMTagger
 from bist_conj.metrics import corpus_counts, label_counts
 from bist_conj.model import KIND, MODEL_FILE, RESULTS_FILE
 from bist_conj.network import Network
 from bist_conj.oracle import Oracle
 from bist_conj.settings import Settings
+from bist_conj.tagger_training import jackknifed, train_tagger
 from bist_conj.transitions import from_conll_heads, is_derivable
 from repro.corpora.conll import BLANK, UPOS, XPOS, ConllSentence, write_conll
 from repro.errors import InputError
 from repro.neural.runtime import dy
 from repro.neural.training import Task, fit
-from repro.neural.vectors import read_vectors, vectors_checksum
+from repro.neural.vectors import Vectors, read_vectors, vectors_checksum
 from repro.scores import Counts
 from repro.storage import model_file
 from repro.storage.model_file import State
@@ -38,7 +41,7 @@ from repro.text.tokens import splits_hyphens
 
 log = logging.getLogger(__name__)
 _SYSTEM = "bist"
-_CHECKPOINT, _TAGGER = "training.checkpoint", "tagger.stage"
+_CHECKPOINT, _TAGGER, _JACKKNIFED = "training.checkpoint", "tagger.stage", "jackknifed.stage"
 
 
 @dataclass(frozen=True)
@@ -68,10 +71,11 @@ def _usable(treebank: Treebank) -> list[ConllSentence]:
     return kept
 
 
-def _network(run: Run, sentences: list[ConllSentence], tag_column: int) -> Network:
+def _network(
+    run: Run, sentences: list[ConllSentence], tag_column: int, vectors: Vectors | None
+) -> Network:
     inputs = [tagged(sentence, tag_column) for sentence in sentences]
     arcs = {(head == 0, label) for s in sentences for head, label in zip(s.heads, s.labels)}
-    vectors = read_vectors(run.vectors, run.settings.extrn_limit) if run.vectors else None
     inventory = Inventory(
         word_counts=count_words(inputs),
         tags=sorted({tag for sentence in inputs for tag in sentence.tags}),
@@ -91,13 +95,26 @@ def _network(run: Run, sentences: list[ConllSentence], tag_column: int) -> Netwo
     return network
 
 
-def _tagger(run: Run, tag_column: int) -> Tagger:
+def _tagger(run: Run, tag_column: int, vectors: Vectors | None) -> Tagger | LSTMTagger:
     def build() -> State:
         log.info("Building the tagger")
-        sentences = [list(zip(*tagged(sentence, tag_column))) for sentence in run.train.sentences]
-        return Tagger.train(sentences, run.settings.seed).state
+        sentences = [tagged(sentence, tag_column) for sentence in run.train.sentences]
+        return train_tagger(sentences, run.settings, vectors)
 
-    return Tagger(cached(run.outdir / _TAGGER, build))
+    return restore_tagger(cached(run.outdir / _TAGGER, build))
+
+
+def _with_jackknifed_tags(
+    run: Run, sentences: list[ConllSentence], tag_column: int, vectors: Vectors | None
+) -> list[ConllSentence]:
+    def build() -> State:
+        log.info("Tagging the training set in %d folds", run.settings.jackknife)
+        inputs = [tagged(sentence, tag_column) for sentence in sentences]
+        train = partial(train_tagger, settings=run.settings, vectors=vectors)
+        return {"tags": jackknifed(inputs, run.settings.jackknife, train)}
+
+    found = cached(run.outdir / _JACKKNIFED, build)["tags"]
+    return [s.with_columns({tag_column: tags}) for s, tags in zip(sentences, found, strict=True)]
 
 
 def _description(run: Run) -> State:
@@ -111,7 +128,14 @@ def _description(run: Run) -> State:
 
 def _claim(run: Run, about: State, overwrite: bool) -> AbstractContextManager:
     """The number of epochs is not part of a run's identity, so a finished run can be extended."""
-    outputs = [MODEL_FILE, RESULTS_FILE, _CHECKPOINT, _TAGGER, "dev_epoch_[0-9]*.conll*"]
+    outputs = [
+        MODEL_FILE,
+        RESULTS_FILE,
+        _CHECKPOINT,
+        _TAGGER,
+        _JACKKNIFED,
+        "dev_epoch_[0-9]*.conll*",
+    ]
     prefix = glob.escape(run.epoch_prefix or MODEL_FILE)
     outputs += ["dev_pred.conll*", *(prefix + "[0-9]" * digits for digits in (1, 2, 3))]
     settings = {name: value for name, value in about["settings"].items() if name != "epochs"}
@@ -151,7 +175,10 @@ def _fit(
             save(f"{run.epoch_prefix}{epoch}", trained)
         if run.dev is None:
             return None
-        predicted = list(trained.annotate(run.dev.sentences))
+        dev = run.dev.sentences
+        if settings.jackknife:  # the epoch is chosen with the kind of tags that it is trained for
+            dev = [s.with_columns({trained.tag_column: [BLANK] * len(s)}) for s in dev]
+        predicted = list(trained.annotate(dev))
         if run.epoch_prefix:
             write_conll(run.outdir / f"dev_epoch_{epoch}{run.dev.suffix}", predicted)
         return Counts.total(corpus_counts(predicted, run.dev.sentences)["las"]).recall
@@ -199,17 +226,22 @@ def train(run: Run, overwrite: bool = False) -> dict[str, Any]:
     sentences = _usable(run.train)
     has_fine_tags = any(tag != BLANK for sentence in sentences for tag in sentence.tags)
     column = XPOS if has_fine_tags else UPOS
-    network, about = _network(run, sentences, column), _description(run)
+    if (folds := run.settings.jackknife) and not 2 <= folds <= len(sentences):
+        raise InputError(f"--jackknife must be from 2 to the {len(sentences)} trees, not {folds}")
+    vectors = read_vectors(run.vectors, run.settings.extrn_limit) if run.vectors else None
+    network, about = _network(run, sentences, column, vectors), _description(run)
     with _claim(run, about, overwrite):
         about |= {"trained_on": run.train.name, "versions": library_versions()}
         annotator = Annotator(
             _frozen(network),
-            _tagger(run, column),
+            _tagger(run, column, vectors),
             column,
             splits_hyphens(sentence.words for sentence in sentences),
             coarse_tags.learn(run.train.sentences) if has_fine_tags else {},
             is_chained((sentence.heads, sentence.labels) for sentence in sentences),
         )
+        if folds:
+            sentences = _with_jackknifed_tags(run, sentences, column, vectors)
         history = _fit(run, network, annotator, sentences, about)
         splits = _held_out_scores(run)
         results = about | {

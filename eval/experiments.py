@@ -30,11 +30,13 @@ PARSER_SEEDS = {
     "craft": {"sconj": PLANNED_SEEDS, "plain": PLANNED_SEEDS, "control": PILOT_SEEDS},
     "ptb": {"sconj": 3, "plain": 3, "control": 3},
 }
+JACKKNIFED_PARSER = "2017-ewt-jackknifed"
+BUILT_IN_PARSER = "2017-ewt-sconj-1"  # the job whose model is bist_conj/models/english.model
 # Six passes over CRAFT are about as many updates as the default ten over EWT.
 CRAFT_EPOCHS = 6
 # The built-in parser, and then one whole comparison after another, so that a run that is cut short
 # still settles some verdicts. Other jobs come last.
-_FIRST = ("2017-ewt-sconj-1", "2016-genia-*", "2017-craft-*", "2017-ewt-*", "2016-beta-*")
+_FIRST = (BUILT_IN_PARSER, "2016-genia-*", "2017-craft-*", "2017-ewt-*", "2016-beta-*")
 VECTORS = "skip-gram"
 FOLDS = 5
 SIZES = list(product((100, 200, 400), (100, 300)))  # hidden, embedding
@@ -59,7 +61,7 @@ def _ranker(name: str, tables: tuple[str, ...], corpus: str, minutes: float, **c
 
 
 def _vector_limit(corpus: str) -> int:
-    """The first EWT run is the built-in parser, whose file must stay small."""
+    """An EWT run is the built-in parser, whose file must stay small."""
     return 32_000 if corpus == "ewt" else ParserSettings().extrn_limit
 
 
@@ -132,6 +134,10 @@ def _analyses(trees: str, dependencies: list[str]) -> Iterator[Job]:
 
 
 def _beyond_the_2017_paper() -> Iterator[Job]:
+    settings = ParserSettings(extrn_limit=_vector_limit("ewt"), tagger="bilstm", jackknife=FOLDS)
+    for_raw_text = {"corpus": "ewt", "settings": settings, "vectors": VECTORS}
+    function = "eval.measure.parsing:parser"
+    yield Job(JACKKNIFED_PARSER, ("2017-ours",), function, for_raw_text, pins("ewt"), 20)
     models = {
         "parser": file_hash(bist_conj.model.BUILT_IN / f"{bist_conj.model.DEFAULT_MODEL}.model"),
         "model": model_hash(coord_rank.models.names.DEFAULT_MODEL),

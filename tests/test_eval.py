@@ -22,7 +22,7 @@ from bist_conj.settings import Settings as ParserSettings
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import grammar_trees
 from coord_rank.lists.coordination import Coordination
-from eval.experiments import PLANNED_JOBS, all_jobs, paper_jobs
+from eval.experiments import BUILT_IN_PARSER, PLANNED_JOBS, all_jobs, paper_jobs
 from eval.measure import given_conjuncts
 from eval.measure.probe import probe
 from eval.measure.raw_text import detokenize, score_split
@@ -165,7 +165,7 @@ def test_a_run_with_other_vectors_than_the_rest_is_named():
 
 def test_a_run_finishes_one_comparison_before_it_starts_the_next():
     names = [job.name for job in paper_jobs() if job.minutes > 1]
-    assert names[0] == "2017-ewt-sconj-1"
+    assert names[0] == BUILT_IN_PARSER
     comparisons = "2016-genia-[rsjf]*", "2016-beta-*", "2017-ewt-*-[0-9]", "2017-craft-*-[0-9]"
     spans = [
         (names.index(found[0]), names.index(found[-1]))
@@ -246,7 +246,7 @@ def test_the_table_of_given_conjuncts(parser_run, tmp_path, monkeypatch):
 
 
 def test_the_built_in_parser_is_of_the_run_that_the_results_report():
-    record = Records(COMMITTED, all_jobs()).get("2017-ewt-sconj-1")
+    record = Records(COMMITTED, all_jobs()).get(BUILT_IN_PARSER)
     stored = model_file.read(BUILT_IN / "english.model", KIND, dict)
     assert stored["data"] == record["data"]
     assert json.loads(json.dumps(stored["settings"])) == record["spec"]["arguments"]["settings"]

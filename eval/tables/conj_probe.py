@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
+from eval.experiments import BUILT_IN_PARSER, JACKKNIFED_PARSER
 from eval.records import Records
 from eval.tables.cells import CORPUS_NAMES, NOT_RUN, cell, table
 from eval.tables.paper_2017 import VARIANTS
@@ -14,16 +16,18 @@ _SCORES = {"UAS": "uas", "LAS": "las", "Rel F1": "rel", "Rel+Att F1": "rel_att"}
 def built_in(records: Records) -> Iterator[str]:
     yield "### The built-in parser"
     yield (
-        "`english` of `bist_conj` is the first seed of S_conj on EWT. The words are the "
-        "treebank's. UPOS and XPOS are accuracies over all words."
+        f"`english` of `bist_conj` is the model of `{BUILT_IN_PARSER}`. The first seed of S_conj "
+        "on EWT is trained on gold tags, and has a perceptron for a tagger. "
+        f"`{JACKKNIFED_PARSER}` has a BiLSTM tagger, and is trained on its jackknifed tags. The "
+        "words are the treebank's. UPOS and XPOS are accuracies over all words."
     )
-    run = records.get("2017-ewt-sconj-1")
     rows = []
-    for split in ("dev", "test"):
+    for job, split in product(("2017-ewt-sconj-1", JACKKNIFED_PARSER), ("dev", "test")):
+        run, titles = records.get(job), (f"`{job}`", f"EWT {split}")
         gold = [cell(run, split, "parser", measure) for measure in _SCORES.values()]
         own = [cell(run, split, "predicted tags", m) for m in (*_SCORES.values(), "upos", "xpos")]
-        rows += [[f"EWT {split}", "gold", *gold, "", ""], [f"EWT {split}", "predicted", *own]]
-    yield table(["Split", "Tags", *_SCORES, "UPOS", "XPOS"], rows)
+        rows += [[*titles, "gold", *gold, "", ""], [*titles, "predicted", *own]]
+    yield table(["Run", "Split", "Tags", *_SCORES, "UPOS", "XPOS"], rows)
 
 
 def _predicted_tags(records: Records, corpora: list[str]) -> Iterator[str]:

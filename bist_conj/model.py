@@ -14,11 +14,12 @@ from repro.corpora.conll import BLANK, ConllSentence, parse_conll
 from repro.documents.document import ReadOptions
 from repro.documents.forms import form_of
 from repro.errors import InputError
+from repro.given_texts import GivenText
 from repro.runtime import forking
 from repro.runtime.files import read_lines
 from repro.storage import loading, model_file
 from repro.storage.model_file import State
-from repro.text.sentences import INPUT_FORMS, Sentence, read_sentences
+from repro.text.sentences import INPUT_FORMS, Sentence, read_sentences, text_lines
 from repro.text_model import TextModel
 
 KIND = "dependency model"
@@ -41,6 +42,17 @@ class Parse:
     passed_over: int = field(default=0, repr=False)
 
 
+def _newdoc(document: object) -> str:
+    return " ".join(f"# newdoc id = {document}".split())
+
+
+def _opening(sentence: ConllSentence, document: object) -> ConllSentence:
+    """The sentence as the first of a document, unless it already opens one."""
+    if any(line.startswith("# newdoc") for _, line in sentence.others):
+        return sentence
+    return replace(sentence, others=[(0, _newdoc(document)), *sentence.others])
+
+
 def _blank_trees(
     sentences: Iterable[Sentence], source: str, id_prefix: str = ""
 ) -> Iterator[ConllSentence]:
@@ -60,7 +72,7 @@ def _blank_trees(
         comments = [f"# sent_id = {id_prefix}{number}", f"# text = {text}"]
         if sentence.document != document:
             document = sentence.document
-            comments.insert(0, " ".join(f"# newdoc id = {document}".split()))
+            comments.insert(0, _newdoc(document))
         if sentence.skipped:
             comments.append(f"# skipped = {sentence.skipped}")
         place = f"{document}, offset {sentence.offset}"
@@ -117,11 +129,15 @@ class Model(TextModel[ConllSentence, Parse]):
         return load, (self._predictor.path,)
 
     def _read(
-        self, lines: Iterable[str], document: str | int, form: str, abbreviations: Sequence[str]
+        self, given: GivenText, form: str, abbreviations: Sequence[str]
     ) -> Iterator[ConllSentence]:
-        id_prefix = f"{document}-" if document else ""  # a `sent_id` is unique across `pipe`
-        sentences = self._predictor.read(lines, "text", form, abbreviations, id_prefix)
-        return (sentence for sentence in sentences if sentence.rows)
+        id_prefix = f"{given.number}-" if given.number else ""  # `sent_id`s differ across `pipe`
+        read = self._predictor.read(text_lines(given.text), "text", form, abbreviations, id_prefix)
+        for number, sentence in enumerate(sentence for sentence in read if sentence.rows):
+            yield sentence if number or given.id is None else _opening(sentence, given.id)
+
+    def _read_file(self, path: str, options: ReadOptions) -> Iterator[ConllSentence]:
+        return (sentence for sentence in self._predictor.read_file(path, options) if sentence.rows)
 
     def predict(
         self,
@@ -140,7 +156,7 @@ class Model(TextModel[ConllSentence, Parse]):
         """
         if conjuncts is None:
             return super().predict(text, input=input, abbreviations=abbreviations)
-        (sentences,) = self._documents([text], input, abbreviations)
+        (sentences,) = self._documents([GivenText(text)], input, abbreviations)
         lists = GivenLists(conjuncts, min_score)
         given = list(map(lists.select, sentences))
         lists.finish()

@@ -9,23 +9,27 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import TextIO
 
 from tqdm import tqdm
 
 from bist_conj.data import Treebank, output_suffix
 from bist_conj.given_lists import MIN_SCORE, GivenLists
 from bist_conj.metrics import MEASURES, sentence_counts, summary
-from bist_conj.model import BATCH, DEFAULT_MODEL, Predictor, load_predictor
+from bist_conj.model import BATCH, DEFAULT_MODEL, load_predictor
 from bist_conj.settings import Settings
+from bist_conj.workers import Pair, parsed
 from repro import InputError, sources
-from repro.corpora.conll import ConllSentence, check_tree, write_conll
+from repro.corpora.conll import ConllSentence, check_tree
 from repro.corpora.named import DEPENDENCY_CORPORA
 from repro.corpora.user_files import CONLL_SUFFIXES, treebank_files
 from repro.documents.document import ReadOptions
-from repro.runtime import command
-from repro.runtime.files import STDIN
+from repro.runtime import command, destination
+from repro.runtime.capacity import MOST_WORKERS
+from repro.runtime.files import STDIN, is_live
 from repro.scores import Counts
 from repro.storage.settings import add_flags, bounded, from_flags
 from repro.text.sentences import INPUT_FORMS, form_of, text_lines
@@ -67,6 +71,9 @@ def _arguments() -> argparse.Namespace:
     sources.add_abbreviations_flag(parser)
     add("--conjuncts", metavar="FILE", help="keep the lists in this JSON Lines from coord_rank")
     add("--min-score", type=bounded(float, 0, 1), metavar="P", help=f"of such a list [{MIN_SCORE}]")
+    destination.add_output_flag(parser, "with --predict, write this CoNLL file, in UTF-8")
+    jobs = bounded(int, 1, MOST_WORKERS)
+    add("--jobs", type=jobs, metavar="N", help="that parse [all the cores, for a large input]")
     add("--outdir", type=Path, metavar="DIR", help="[runs/bist_conj-CORPUS, or standard output]")
     add(
         "--model",
@@ -86,6 +93,10 @@ def _arguments() -> argparse.Namespace:
         parser.error("--corpus is for training, in place of the files of --train and --dev")
     if arguments.text is not None and (arguments.test or not arguments.predict):
         parser.error("--text goes with --predict, in place of --test")
+    if arguments.output and (arguments.outdir or not arguments.predict):
+        parser.error("--output goes with --predict, in place of --outdir")
+    if arguments.output and arguments.output.suffix.lower() not in ("", ".txt", *CONLL_SUFFIXES):
+        parser.error("the parser writes CoNLL, so --output must end in .conllu or .conll")
     if arguments.conjuncts is not None and not arguments.predict:
         parser.error("--conjuncts goes with --predict")
     if arguments.min_score is not None and arguments.conjuncts is None:
@@ -153,7 +164,7 @@ def _train(arguments: argparse.Namespace) -> None:
         print("  python -m bist_conj.parser --train --corpus ewt --outdir runs/ewt")
 
 
-def _scored(pairs: Iterable[tuple[ConllSentence, ConllSentence]]) -> Iterator[ConllSentence]:
+def _scored(pairs: Iterable[Pair]) -> Iterator[ConllSentence]:
     """Passes the parses on, and at the end reports their scores if all the input had gold trees."""
     totals: dict[str, list[Counts]] | None = {name: [] for name in MEASURES}
     for ours, gold in pairs:
@@ -168,13 +179,10 @@ def _scored(pairs: Iterable[tuple[ConllSentence, ConllSentence]]) -> Iterator[Co
         log.info("%s", summary(totals))
 
 
-def _parsed(
-    predictor: Predictor, batches: Iterable[list[ConllSentence]], given: GivenLists | None
-) -> Iterator[tuple[ConllSentence, ConllSentence]]:
-    """Each parse, with the sentence as it was given."""
-    for batch in batches:
-        yield from zip(predictor.analyse(batch, map(given.select, batch) if given else ()), batch)
-        sys.stdout.flush()  # whoever writes the input may be waiting for these
+def _pairs(results: Iterable[list[Pair]], given: GivenLists | None, file: TextIO) -> Iterator[Pair]:
+    for pairs in results:
+        yield from pairs
+        file.flush()  # whoever writes the input may be waiting for these
     if given:
         given.finish()
         log.info("%s", given.tally)
@@ -205,15 +213,20 @@ def _predict(arguments: argparse.Namespace) -> None:
         form = arguments.input or "text"
         sentences = predictor.read(text_lines(arguments.text), "text", form, abbreviations)
     paths = [source] if arguments.text is None else []
-    batches = sources.batches_from(paths, sentences, BATCH)
-    parsed = _scored(_parsed(predictor, batches, _given_lists(arguments)))
-    quiet = True if sys.stdout.isatty() and not arguments.outdir else None
-    progress = tqdm(parsed, unit=" sentences", leave=False, delay=2, disable=quiet)
+    output, given = arguments.output, _given_lists(arguments)
+    others = [arguments.conjuncts, arguments.abbreviations, predictor.path]
+    destination.refuse_to_replace(output, [*paths, *others])
     if arguments.outdir:
         suffix = output_suffix(source) if form == "conll" else ".conllu"
-        write_conll(arguments.outdir / f"test_pred{suffix}", progress)
-    else:
-        sys.stdout.writelines(map(str, progress))
+        output = arguments.outdir / f"test_pred{suffix}"
+    batches = sources.batches_from(paths, sentences, BATCH)
+    live = any(map(is_live, filter(None, [*paths, arguments.conjuncts])))
+    results = parsed(predictor, batches, given, arguments.jobs, live)
+    quiet = True if sys.stdout.isatty() and not output else None
+    with destination.writing(output) as file, closing(results):
+        trees = _scored(_pairs(results, given, file))
+        progress = tqdm(trees, unit=" sentences", leave=False, delay=2, disable=quiet)
+        file.writelines(map(str, progress))
 
 
 def main() -> None:

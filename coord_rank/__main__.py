@@ -5,21 +5,23 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from pathlib import Path
 
 from tqdm import tqdm
 
 from coord_rank.lists import joiner_names
 from coord_rank.models.loading import load_system
 from coord_rank.models.names import DEFAULT_MODEL
-from coord_rank.output.formats import FORMATS, Output, Written
+from coord_rank.output.formats import FORMATS, SIGNATURES, SUFFIXES, Output, Written
 from coord_rank.prediction.predictor import BATCH, Predictor
 from coord_rank.prediction.workers import rendered
 from coord_rank.rewriting.results import ASSERTED, READINGS
 from repro import sources
 from repro.documents.document import ReadOptions
 from repro.errors import InputError
-from repro.runtime import command
-from repro.runtime.files import STDIN
+from repro.runtime import command, destination
+from repro.runtime.capacity import MOST_WORKERS
+from repro.runtime.files import STDIN, is_live
 from repro.storage.settings import bounded, subset
 from repro.text.sentences import INPUT_FORMS, Sentence, text_lines
 
@@ -32,7 +34,7 @@ def _joiners(text: str) -> tuple[str, ...]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = command.argument_parser("coord_rank", __doc__, "docs --split --format csv > docs.csv")
+    parser = command.argument_parser("coord_rank", __doc__, "docs --split --output docs.csv")
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="a file, or a folder of them")
     add("--text", help="text to read in place of files")
@@ -52,7 +54,8 @@ def _parser() -> argparse.ArgumentParser:
         'CoNLL, or a JSON object a line with "id" and "text" [by the file\'s name, or else text]',
     )
     sources.add_abbreviations_flag(parser)
-    add("--format", type=str.lower, choices=FORMATS, default="brackets", help="[brackets]")
+    destination.add_output_flag(parser, "write this file, in UTF-8 [standard output]")
+    add("--format", type=str.lower, choices=FORMATS, help="[by --output's suffix, or brackets]")
     add("--split", action="store_true", help="give the simple sentences that each sentence asserts")
     which = parser.add_mutually_exclusive_group()
     which.add_argument(
@@ -73,7 +76,8 @@ def _parser() -> argparse.ArgumentParser:
         metavar="P",
         help="neither split nor expand where that would score less [0]",
     )
-    add("--jobs", type=bounded(int, 1, 61), default=1, metavar="N", help="worker processes [1]")
+    jobs = bounded(int, 1, MOST_WORKERS)
+    add("--jobs", type=jobs, metavar="N", help="processes [all the cores, for a large input]")
     return parser
 
 
@@ -97,6 +101,21 @@ def _files(parser: argparse.ArgumentParser, names: list[str]) -> Iterator[str]:
             yield name
 
 
+def _format_of(parser: argparse.ArgumentParser, output: Path | None) -> str:
+    if output is None or not output.suffix:
+        return "brackets"
+    if output.suffix.lower() not in SUFFIXES:
+        parser.error(f"--output must end in one of {', '.join(SUFFIXES)}, or go with --format")
+    return SUFFIXES[output.suffix.lower()]
+
+
+def _but_earlier_output(files: Iterable[str], output: Path | None) -> list[str]:
+    """A folder may hold what the same command wrote last time, which is no input."""
+    if output and output.is_file() and destination.starts_with(output, SIGNATURES):
+        return [name for name in files if not destination.is_same_file(output, name)]
+    return list(files)
+
+
 def _arguments() -> argparse.Namespace:
     parser = _parser()
     arguments = parser.parse_intermixed_args()
@@ -104,13 +123,16 @@ def _arguments() -> argparse.Namespace:
         parser.error("give either files or --text")
     if arguments.min_score is not None and _readings(arguments) is None and not arguments.expand:
         parser.error("--min-score goes with --split or --expand")
+    arguments.format = arguments.format or _format_of(parser, arguments.output)
     if arguments.text is None:
-        arguments.files = list(_files(parser, arguments.files or [STDIN]))
+        named = arguments.files or [STDIN]
+        destination.refuse_to_replace(arguments.output, named)
+        arguments.files = _but_earlier_output(_files(parser, named), arguments.output)
     return arguments
 
 
 def _output(arguments: argparse.Namespace) -> Output:
-    terminal = sys.stdout.isatty()
+    terminal = arguments.output is None and sys.stdout.isatty()
     return Output(
         arguments.format,
         _readings(arguments),
@@ -144,11 +166,15 @@ def main() -> None:
     arguments = _arguments()
     abbreviations, output = sources.listed_abbreviations(arguments), _output(arguments)
     predictor = Predictor(load_system(arguments.model).with_joiners(arguments.joiners))
+    inputs = [*arguments.files, arguments.abbreviations, predictor.system.path]
+    destination.refuse_to_replace(arguments.output, inputs)
     sentences = _sentences(arguments, predictor, abbreviations)
     batches = sources.batches_from(arguments.files, sentences, BATCH)
-    with closing(rendered(predictor, output, batches, arguments.jobs)) as results:
+    live = any(map(is_live, arguments.files))
+    results = rendered(predictor, output, batches, arguments.jobs, live)
+    with destination.writing(arguments.output) as file, closing(results):
         for text in output.whole(_counted(results, output.terminal)):
-            print(text, end="", flush=True)
+            print(text, end="", file=file, flush=True)
 
 
 if __name__ == "__main__":

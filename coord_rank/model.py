@@ -1,17 +1,26 @@
 """A loaded model: text in, analyses out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from coord_rank.analysis import Analyses, Analysis
 from coord_rank.lists import joiner_names
 from coord_rank.models.loading import System, load_system
 from coord_rank.models.names import DEFAULT_MODEL
+from coord_rank.output.formats import Output
+from coord_rank.output.table import COLUMNS
 from coord_rank.prediction.predictor import Predictor
-from repro.text.sentences import INPUT_FORMS, Sentence
+from coord_rank.rewriting.results import ASSERTED
+from repro.documents.document import ReadOptions
+from repro.given_texts import GivenText
+from repro.text.sentences import INPUT_FORMS, Sentence, text_lines
 from repro.text_model import TextModel
+
+if TYPE_CHECKING:
+    import pandas
 
 
 class Model(TextModel[Sentence, Analysis]):
@@ -31,10 +40,36 @@ class Model(TextModel[Sentence, Analysis]):
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(load, joiners=self.joiners), (self._predictor.system.path,)
 
+    def table(
+        self,
+        texts: Iterable[Any],
+        *,
+        input: str = "text",
+        abbreviations: Iterable[str] = (),
+        split: bool = False,
+        readings: Collection[str] = ASSERTED,
+        expand: bool = False,
+        min_score: float = 0.0,
+    ) -> "pandas.DataFrame":
+        """The rows that `--format csv` gives for `texts`, which are as for `pipe`: one for each
+        statement with `split` and each expansion with `expand`, or else for each conjunct."""
+        import pandas  # optional
+
+        if not 0 <= min_score <= 1:
+            raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
+        chosen = (readings,) if isinstance(readings, str) else tuple(readings)
+        output = Output("csv", chosen if split else None, expand, min_score)
+        analyses = chain.from_iterable(self.pipe(texts, input=input, abbreviations=abbreviations))
+        rows = [row for analysis in analyses for row in output.rows(analysis)]
+        return pandas.DataFrame(rows, columns=list(COLUMNS))
+
     def _read(
-        self, lines: Iterable[str], document: str | int, form: str, abbreviations: Sequence[str]
+        self, given: GivenText, form: str, abbreviations: Sequence[str]
     ) -> Iterator[Sentence]:
-        return self._predictor.read(lines, document, form, abbreviations)
+        return self._predictor.read(text_lines(given.text), given.document, form, abbreviations)
+
+    def _read_file(self, path: str, options: ReadOptions) -> Iterator[Sentence]:
+        return self._predictor.read_file(path, options)
 
     def _analyse(self, sentences: list[Sentence]) -> Iterator[Analysis]:
         return self._predictor.stream(sentences)

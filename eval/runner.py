@@ -6,13 +6,13 @@ import platform
 import subprocess
 import time
 from collections.abc import Sequence
-from concurrent.futures import as_completed
 from pathlib import Path
 
 from eval.records import Job, Record, Records, pack
 from repro.errors import InputError
 from repro.runtime import logs
 from repro.runtime.processes import Pool
+from repro.runtime.waiting import as_completed
 from repro.storage.run_folder import library_versions
 
 log = logging.getLogger(__name__)

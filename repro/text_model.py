@@ -1,16 +1,31 @@
-"""`predict` and `pipe`, as both packages' models offer them."""
+"""`predict`, `pipe` and `predict_file`, as both packages' models offer them."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar, Generic, TypeVar
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
 
+from repro.documents.document import ReadOptions
+from repro.given_texts import GivenText, given_texts
 from repro.runtime.batching import map_groups
-from repro.text.sentences import text_lines
+from repro.text.sentences import INPUT_FORMS
 
 S = TypeVar("S")
 R = TypeVar("R")
 
 _TEXTS_AT_ONCE = 64
+
+
+def _check(form: str, forms: Sequence[str]) -> None:
+    if form not in forms:
+        raise ValueError(f"input must be one of {', '.join(forms)}, not {form!r}")
+
+
+def _listed(abbreviations: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(abbreviations, str):
+        raise TypeError("abbreviations must be a list of strings, not one string")
+    return tuple(abbreviations)
 
 
 class TextModel(ABC, Generic[S, R]):
@@ -20,9 +35,10 @@ class TextModel(ABC, Generic[S, R]):
     _results: ClassVar[type[list]] = list
 
     @abstractmethod
-    def _read(
-        self, lines: Iterable[str], document: str | int, form: str, abbreviations: Sequence[str]
-    ) -> Iterable[S]: ...
+    def _read(self, given: GivenText, form: str, abbreviations: Sequence[str]) -> Iterable[S]: ...
+
+    @abstractmethod
+    def _read_file(self, path: str, options: ReadOptions) -> Iterable[S]: ...
 
     @abstractmethod
     def _analyse(self, sentences: list[S]) -> Iterable[R]: ...
@@ -32,25 +48,44 @@ class TextModel(ABC, Generic[S, R]):
     ) -> list[R]:
         """One result per sentence. `input` is one of the command's `--input` forms, and no
         sentence ends at one of the `abbreviations`."""
-        return next(self.pipe([text], input=input, abbreviations=abbreviations))
+        (sentences,) = self._documents([GivenText(text)], input, abbreviations)
+        return self._results(self._analyse(sentences))
 
     def pipe(
-        self, texts: Iterable[str], *, input: str = "text", abbreviations: Iterable[str] = ()
+        self, texts: Iterable[Any], *, input: str = "text", abbreviations: Iterable[str] = ()
     ) -> Iterator[list[R]]:
-        """`predict` for each text, lazily and in batches. A text's `document` is its number."""
-        documents = self._documents(texts, input, abbreviations)
+        """`predict` for each text, lazily and in batches. A missing text has no sentences.
+
+        `texts` are strings, (text, id) pairs, a pandas Series with ids for its index, or a
+        DataFrame with a `text` column. A text's `document` is its id, or else its number.
+        """
+        documents = self._documents(given_texts(texts), input, abbreviations)
         yield from map(self._results, map_groups(self._analyse, documents, _TEXTS_AT_ONCE))
 
+    def predict_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        input: str | None = None,
+        encoding: str = "utf-8",
+        abbreviations: Iterable[str] = (),
+        text_column: str = "text",
+        id_column: str | None = None,
+        extracted_text: str | os.PathLike[str] | None = None,
+    ) -> list[R]:
+        """One result per sentence of a file, whose name gives its form. The options are the
+        command's flags."""
+        if input is not None:
+            _check(input, INPUT_FORMS)
+        folder = None if extracted_text is None else Path(extracted_text)
+        listed = _listed(abbreviations)
+        options = ReadOptions(input, encoding, listed, text_column, id_column, folder)
+        return self._results(self._analyse(list(self._read_file(os.fspath(path), options))))
+
     def _documents(
-        self, texts: Iterable[str], input: str, abbreviations: Iterable[str]
+        self, texts: Iterable[GivenText], input: str, abbreviations: Iterable[str]
     ) -> Iterator[list[S]]:
         """Each text's sentences, lazily."""
-        if isinstance(texts, str):
-            raise TypeError("pipe takes many texts; for one, use predict")
-        if isinstance(abbreviations, str):
-            raise TypeError("abbreviations must be a list of strings, not one string")
-        if input not in self._forms:
-            raise ValueError(f"input must be one of {', '.join(self._forms)}, not {input!r}")
-        listed = tuple(abbreviations)
-        for number, text in enumerate(texts):
-            yield list(self._read(text_lines(text), number, input, listed))
+        listed = _listed(abbreviations)
+        _check(input, self._forms)
+        return (list(self._read(given, input, listed)) for given in texts)

@@ -1,16 +1,14 @@
 """Batches of sentences to output, in this process or, in the same order, in several."""
 
-import os
-from collections import deque
+import sys
 from collections.abc import Generator, Iterable
-from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 
 from coord_rank.models.loading import load_system
 from coord_rank.output.formats import Output, Written
 from coord_rank.prediction.predictor import Predictor
-from repro.errors import InputError
-from repro.runtime.processes import Pool
+from repro.runtime.parallel import in_order
 from repro.text.sentences import Sentence
 
 
@@ -18,35 +16,21 @@ def _written(predictor: Predictor, output: Output, batch: list[Sentence]) -> lis
     return [output.write(analysis) for analysis in predictor.analyse(batch)]
 
 
-def _work(
+def _in_worker(
     model: Path, joiners: tuple[str, ...], output: Output, batch: list[Sentence]
 ) -> list[Written]:
-    os.environ.setdefault("OMP_NUM_THREADS", "1")  # or each worker's network takes every core
     return _written(Predictor(load_system(model).with_joiners(joiners)), output, batch)
 
 
 def rendered(
-    predictor: Predictor, output: Output, batches: Iterable[list[Sentence]], jobs: int
+    predictor: Predictor,
+    output: Output,
+    batches: Iterable[list[Sentence]],
+    jobs: int | None,
+    is_live: bool,
 ) -> Generator[list[Written], None, None]:
-    """Only a few batches are in flight, so memory stays flat. An empty batch marks a pause in the
-    input, at which every answer is given out."""
-    if jobs == 1:
-        yield from (_written(predictor, output, batch) for batch in batches if batch)
-        return
-    pending: deque[Future] = deque()
-    system, fault = predictor.system, None
-    with Pool(jobs) as pool:
-        batches = iter(batches)
-        while True:
-            try:
-                batch = next(batches, None)
-            except (InputError, OSError) as error:
-                batch, fault = None, error  # what was read before it is still given out
-            if batch:
-                pending.append(pool.submit(_work, system.path, system.joiners, output, batch))
-            while len(pending) > (2 * jobs if batch else 0):
-                yield pending.popleft().result()
-            if batch is None:
-                break
-    if fault:
-        raise fault
+    if jobs is None and "torch" in sys.modules:  # it takes all the cores itself, or the one GPU
+        jobs = 1
+    here = partial(_written, predictor, output)
+    in_worker = partial(_in_worker, predictor.system.path, predictor.system.joiners, output)
+    return in_order(here, in_worker, batches, jobs, is_live)

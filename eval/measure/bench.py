@@ -40,12 +40,13 @@ for doc in load_spacy().pipe(open(sys.argv[1], encoding="utf-8"), batch_size=64)
     print(coordinations(doc))
 """
 PEER, LARGE = "spaCy with the rule", "coord_rank english-large"
+_ONE_JOB = ["-m", "coord_rank", "--jobs", "1"]
 PREDICTORS = {
-    "coord_rank english": ["-m", "coord_rank", "--model", "english"],
-    "coord_rank english --split --expand": ["-m", "coord_rank", "--split", "--expand"],
+    "coord_rank english": [*_ONE_JOB, "--model", "english"],
+    "coord_rank english --split --expand": [*_ONE_JOB, "--split", "--expand"],
     PEER: ["-c", _SPACY],
-    LARGE: ["-m", "coord_rank", "--model", "english-large"],
-    "coord_rank genia": ["-m", "coord_rank", "--model", "genia"],
+    LARGE: [*_ONE_JOB, "--model", "english-large"],
+    "coord_rank genia": [*_ONE_JOB, "--model", "genia"],
 }
 
 
@@ -105,7 +106,8 @@ def predict(folder: Path) -> Record:
     for part in (sentences[:1], sentences[::20], sentences[::2]):
         write_conll(folder / "in.conllu", part)
         arguments = ["-m", "bist_conj.parser", "--predict", "--test", folder / "in.conllu"]
-        rows["bist_conj english"].append(_measure(*arguments, words=sum(map(len, part))))
+        words = sum(map(len, part))
+        rows["bist_conj english"].append(_measure(*arguments, "--jobs", 1, words=words))
     return {"rows": rows}
 
 
@@ -114,8 +116,8 @@ def scale(folder: Path) -> Record:
     (short, few), (long, many) = (_running_text(folder, size) for size in (100_000, 1_000_000))
     rows = {
         "one job": [
-            _measure("-m", "coord_rank", short, words=few),
-            _measure("-m", "coord_rank", long, words=many),
+            _measure(*_ONE_JOB, short, words=few),
+            _measure(*_ONE_JOB, long, words=many),
         ],
         "two jobs": [_measure("-m", "coord_rank", "--jobs", 2, long, words=many)],
     }

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
+from repro.runtime.waiting import next_in
+
 T = TypeVar("T")
 
 
@@ -34,7 +36,7 @@ def arrivals(items: Iterable[T], size: int, patience: float = 0.05) -> Iterator[
     threading.Thread(target=_feed, args=(items, waiting), daemon=True).start()
     paused = True
     while True:
-        batch = [waiting.get()] if paused else []
+        batch = [next_in(waiting)] if paused else []
         deadline = time.monotonic() + patience
         with suppress(queue.Empty):
             while len(batch) < size and not (batch and isinstance(batch[-1], _End)):

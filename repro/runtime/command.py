@@ -2,6 +2,7 @@
 
 import argparse
 import codecs
+import errno
 import gc
 import io
 import os
@@ -51,6 +52,13 @@ def _terminate(*_: object) -> NoReturn:
     raise _Terminated
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows says EINVAL, as it does of a file whose name is not allowed."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
 def set_up() -> None:
     """Prepares a process of our own: a command's or a worker's."""
     if not logs.has_standard_error():
@@ -70,10 +78,6 @@ def run(main: Callable[[], None]) -> None:
     try:
         main()
         sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes standard output again at exit, which would fail the same way.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
     except KeyboardInterrupt:
         sys.exit(130)
     except _Terminated:
@@ -82,5 +86,9 @@ def run(main: Callable[[], None]) -> None:
     except InputError as error:
         sys.exit(f"error: {error}")
     except OSError as error:
+        if _is_closed_pipe(error):
+            # Python flushes standard output again at exit, which would fail the same way.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"error: {place}{error.strerror or error}")

@@ -65,9 +65,12 @@ class _Worker:
         self.process.start()
         theirs.close()
 
-    def call(self, function: Callable[..., T], arguments: tuple) -> T:
-        try:
+    def send(self, function: Callable, arguments: tuple) -> None:
+        with suppress(OSError):  # `answer` says what became of it
             self._connection.send((function, arguments))
+
+    def answer(self) -> Any:
+        try:
             result, error, trace = self._connection.recv()
         except (EOFError, OSError):
             raise InputError("a worker process was killed, perhaps for want of memory") from None
@@ -83,32 +86,43 @@ class Pool:
     """
 
     def __init__(self, size: int, *, fresh: bool = False) -> None:
+        self.size = size
         self._threads = ThreadPoolExecutor(size, initializer=_block_interrupts)
         self._fresh = fresh
-        self._workers: dict[int, _Worker] = {}  # by the thread that talks to it
+        self._workers: set[_Worker] = set()
+        self._idle: list[_Worker] = []
         self._lock = threading.Lock()
         self._closed = False
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        return self._threads.submit(self._call, function, arguments)
+        return self._threads.submit(lambda: self._call(1, function, arguments)[0])
 
-    def _call(self, function: Callable[..., T], arguments: tuple) -> T:
-        thread = threading.get_ident()
+    def start_all(self, function: Callable[..., T], *arguments: Any) -> Future[list[T]]:
+        """Starts every worker now, with this as its first task. Submit none until it is done."""
+        return self._threads.submit(self._call, self.size, function, arguments)
+
+    def _call(self, count: int, function: Callable[..., T], arguments: tuple) -> list[T]:
+        workers = [self._take() for _ in range(count)]
+        try:
+            for worker in workers:
+                worker.send(function, arguments)
+            return [worker.answer() for worker in workers]
+        finally:
+            for worker in workers:
+                (self._end if self._fresh else self._idle.append)(worker)
+
+    def _take(self) -> _Worker:
         with self._lock:
             if self._closed:
                 raise CancelledError
-            if thread not in self._workers:
-                self._workers[thread] = _Worker()
-            worker = self._workers[thread]
-        try:
-            return worker.call(function, arguments)
-        finally:
-            if self._fresh:
-                self._end(thread)
+            worker = self._idle.pop() if self._idle else _Worker()
+            self._workers.add(worker)
+            return worker
 
-    def _end(self, thread: int) -> None:
+    def _end(self, worker: _Worker) -> None:
         with self._lock:
-            if worker := self._workers.pop(thread, None):
+            if worker in self._workers:
+                self._workers.remove(worker)
                 worker.process.kill()
                 worker.process.join()
 
@@ -118,6 +132,6 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._closed = True
-        for thread in list(self._workers):
-            self._end(thread)
+        for worker in list(self._workers):
+            self._end(worker)
         self._threads.shutdown(cancel_futures=True)

@@ -123,7 +123,9 @@ class FrozenNetwork(Architecture):
             products += encoded.projected.take(shares, axis=0)
         size = self.settings.hidden_dim
         unlabelled = self._mlps[0].output(products[:, :size])
-        scores = self._mlps[1].output(products[:, size : 2 * size]) + unlabelled[:, self.moves]
+        scores = self._mlps[1].output(products[:, size : 2 * size]) + unlabelled.take(
+            self.moves, axis=1
+        )
         rows = np.flatnonzero(steps.arcs[:, 0] != NOTHING)
         if self.has_s_conj and len(rows):
             s_conj = self._s_conj(encoded, products[rows, 2 * size :], steps.arcs[rows])

@@ -52,7 +52,7 @@ def _parse_batch(
             seen.update(pairwise(state.stack[-2:]))
         scores = network.score(encoded, network.steps(encoded.starts, active, current))
         allowed = network.open_transitions(current)
-        for row, n in enumerate(active):
+        for row, n in enumerate(active if given else ()):
             if n in given:
                 allowed[row] &= _keeping(network, given[n], states[n])
         network.apply(current, np.where(allowed, np.fmax(scores, LOWEST), -np.inf).argmax(axis=1))

@@ -43,9 +43,8 @@ class Configuration:
     def features(self, depth: int, head: bool, descendants: bool, children: bool) -> list[int]:
         """The words whose vectors describe this configuration: s2, s1, s0 and b0, each with its
         modifiers. b0 can have none on its right."""
-        words: list[int] = []
         top = self.stack[-depth:] if depth else []
-        words += [NOTHING] * ((depth - len(top)) * (head + 2 * descendants + 2 * children))
+        words = [NOTHING] * ((depth - len(top)) * (head + 2 * descendants + 2 * children))
         for item in top:
             if head:
                 words.append(item)

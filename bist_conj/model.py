@@ -12,14 +12,14 @@ from bist_conj.given_lists import MIN_SCORE, GivenLists, Selection, TextSentence
 from repro import sources
 from repro.corpora.conll import BLANK, ConllSentence, parse_conll
 from repro.documents.document import ReadOptions
-from repro.documents.forms import form_of
+from repro.documents.forms import TEXT_FORMS, form_of
 from repro.errors import InputError
 from repro.given_texts import GivenText
 from repro.runtime import forking
 from repro.runtime.files import read_lines
 from repro.storage import loading, model_file
 from repro.storage.model_file import State
-from repro.text.sentences import INPUT_FORMS, Sentence, read_sentences, text_lines
+from repro.text.sentences import Sentence, text_lines
 from repro.text_model import TextModel
 
 KIND = "dependency model"
@@ -57,7 +57,7 @@ def _blank_trees(
     sentences: Iterable[Sentence], source: str, id_prefix: str = ""
 ) -> Iterator[ConllSentence]:
     """In CoNLL-U, characters are composed (NFC), and `text` is the forms with their spaces, so it
-    holds no markup. A record of JSON Lines opens a document, unless it has no words."""
+    holds no markup. A record or a table's row opens a document, unless it has no words."""
     document: str | int = source
     for number, sentence in enumerate((s for s in sentences if s.ranges), 1):
         view = sentence.view
@@ -73,6 +73,8 @@ def _blank_trees(
         if sentence.document != document:
             document = sentence.document
             comments.insert(0, _newdoc(document))
+        if sentence.page:
+            comments.append(f"# page = {sentence.page}")
         if sentence.skipped:
             comments.append(f"# skipped = {sentence.skipped}")
         place = f"{document}, offset {sentence.offset}"
@@ -89,17 +91,11 @@ class Predictor:
         self.annotator = Annotator.restore(state)
 
     def read(
-        self,
-        lines: Iterable[str],
-        source: str,
-        form: str,
-        abbreviations: Sequence[str] = (),
-        id_prefix: str = "",
+        self, lines: Iterable[str], source: str, options: ReadOptions, id_prefix: str = ""
     ) -> Iterator[ConllSentence]:
-        if form == "conll":
+        if options.form == "conll":
             return parse_conll(lines, source)
-        hyphens = self.annotator.split_hyphens
-        sentences = read_sentences(lines, source, form, hyphens, abbreviations=abbreviations)
+        sentences = sources.text_sentences(lines, source, self.annotator.split_hyphens, options)
         return _blank_trees(sentences, source, id_prefix)
 
     def read_file(self, path: str, options: ReadOptions) -> Iterator[ConllSentence]:
@@ -120,7 +116,7 @@ class Predictor:
 class Model(TextModel[ConllSentence, Parse]):
     """Made by `load`. It can be shared between threads and sent to another process."""
 
-    _forms = INPUT_FORMS
+    _forms = TEXT_FORMS
 
     def __init__(self, predictor: Predictor) -> None:
         self._predictor = predictor
@@ -132,7 +128,8 @@ class Model(TextModel[ConllSentence, Parse]):
         self, given: GivenText, form: str, abbreviations: Sequence[str]
     ) -> Iterator[ConllSentence]:
         id_prefix = f"{given.number}-" if given.number else ""  # `sent_id`s differ across `pipe`
-        read = self._predictor.read(text_lines(given.text), "text", form, abbreviations, id_prefix)
+        options = ReadOptions(form, abbreviations=abbreviations)
+        read = self._predictor.read(text_lines(given.text), "text", options, id_prefix)
         for number, sentence in enumerate(sentence for sentence in read if sentence.rows):
             yield sentence if number or given.id is None else _opening(sentence, given.id)
 

@@ -26,13 +26,12 @@ from repro import InputError, sources
 from repro.corpora.conll import ConllSentence, check_tree
 from repro.corpora.named import DEPENDENCY_CORPORA
 from repro.corpora.user_files import CONLL_SUFFIXES, treebank_files
-from repro.documents.document import ReadOptions
 from repro.runtime import command, destination
 from repro.runtime.capacity import MOST_WORKERS
 from repro.runtime.files import STDIN, is_live
 from repro.scores import Counts
 from repro.storage.settings import add_flags, bounded, from_flags
-from repro.text.sentences import INPUT_FORMS, form_of, text_lines
+from repro.text.sentences import form_of, text_lines
 
 __all__: list[str] = []
 log = logging.getLogger(__name__)
@@ -62,13 +61,7 @@ def _arguments() -> argparse.Namespace:
     add("--test", metavar="FILE", help="the file to parse, after training or with --predict")
     add("--score-test", action="store_true", help="score the corpus's test split after training")
     add("--text", help="raw text to parse")
-    add(
-        "--input",
-        type=str.lower,
-        choices=INPUT_FORMS,
-        help="[text for --text, markdown for *.md, jsonl for *.jsonl, or else conll]",
-    )
-    sources.add_abbreviations_flag(parser)
+    sources.add_reading_flags(parser, "conll; text for --text")
     add("--conjuncts", metavar="FILE", help="keep the lists in this JSON Lines from coord_rank")
     add("--min-score", type=bounded(float, 0, 1), metavar="P", help=f"of such a list [{MIN_SCORE}]")
     destination.add_output_flag(parser, "with --predict, write this CoNLL file, in UTF-8")
@@ -203,15 +196,13 @@ def _form_of(name: str) -> str:
 
 def _predict(arguments: argparse.Namespace) -> None:
     predictor = load_predictor(arguments.model or DEFAULT_MODEL)
-    source, abbreviations = arguments.test or STDIN, sources.listed_abbreviations(arguments)
+    source, options = arguments.test or STDIN, sources.read_options(arguments)
+    form = options.form or (_form_of(source) if arguments.text is None else "text")
+    options = replace(options, form=form)
     if arguments.text is None:
-        form = arguments.input or _form_of(source)
-        sentences = predictor.read_file(
-            source, ReadOptions(form, arguments.encoding, abbreviations)
-        )
+        sentences = predictor.read_file(source, options)
     else:
-        form = arguments.input or "text"
-        sentences = predictor.read(text_lines(arguments.text), "text", form, abbreviations)
+        sentences = predictor.read(text_lines(arguments.text), "text", options)
     paths = [source] if arguments.text is None else []
     output, given = arguments.output, _given_lists(arguments)
     others = [arguments.conjuncts, arguments.abbreviations, predictor.path]

@@ -17,13 +17,13 @@ from coord_rank.prediction.predictor import BATCH, Predictor
 from coord_rank.prediction.workers import rendered
 from coord_rank.rewriting.results import ASSERTED, READINGS
 from repro import sources
-from repro.documents.document import ReadOptions
+from repro.documents.forms import RECORD_FORMS
 from repro.errors import InputError
 from repro.runtime import command, destination
 from repro.runtime.capacity import MOST_WORKERS
 from repro.runtime.files import STDIN, is_live
 from repro.storage.settings import bounded, subset
-from repro.text.sentences import INPUT_FORMS, Sentence, text_lines
+from repro.text.sentences import Sentence, text_lines
 
 
 def _joiners(text: str) -> tuple[str, ...]:
@@ -46,14 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="A,B",
         help=f"what may join conjuncts, among {', '.join(joiner_names.NAMES)} [default]",
     )
-    add(
-        "--input",
-        type=str.lower,
-        choices=INPUT_FORMS,
-        help="running text, Markdown, a sentence a line, the same with spaces between tokens, "
-        'CoNLL, or a JSON object a line with "id" and "text" [by the file\'s name, or else text]',
-    )
-    sources.add_abbreviations_flag(parser)
+    sources.add_reading_flags(parser, "text")
     destination.add_output_flag(parser, "write this file, in UTF-8 [standard output]")
     add("--format", type=str.lower, choices=FORMATS, help="[by --output's suffix, or brackets]")
     add("--split", action="store_true", help="give the simple sentences that each sentence asserts")
@@ -89,16 +82,20 @@ def _readings(arguments: argparse.Namespace) -> tuple[str, ...] | None:
     return ASSERTED if arguments.split else None
 
 
-def _files(parser: argparse.ArgumentParser, names: list[str]) -> Iterator[str]:
-    for name in names:
+def _inputs(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> sources.Inputs:
+    inputs = sources.Inputs(sources.read_options(arguments))
+    named = [] if arguments.text is not None else arguments.files or [STDIN]
+    destination.refuse_to_replace(arguments.output, named)
+    for name in named:
         if os.path.isdir(name):
-            if not (found := sources.documents_in(name)):
-                parser.error(f"{name} has no *.txt, *.md, *.jsonl or *.conllu; name its files")
-            yield from found
+            if not inputs.add_folder(name):
+                parser.error(f"{name} has no *.txt or other known form; name its files")
         elif " " in name and not os.path.exists(name):
             parser.error(f"{name}: no such file; to give the text itself, use --text")
         else:
-            yield name
+            inputs.add_file(name)
+    inputs.paths = _but_earlier_output(inputs.paths, arguments.output)
+    return inputs
 
 
 def _format_of(parser: argparse.ArgumentParser, output: Path | None) -> str:
@@ -116,18 +113,13 @@ def _but_earlier_output(files: Iterable[str], output: Path | None) -> list[str]:
     return list(files)
 
 
-def _arguments() -> argparse.Namespace:
-    parser = _parser()
+def _arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
     arguments = parser.parse_intermixed_args()
     if arguments.files and arguments.text is not None:
         parser.error("give either files or --text")
     if arguments.min_score is not None and _readings(arguments) is None and not arguments.expand:
         parser.error("--min-score goes with --split or --expand")
     arguments.format = arguments.format or _format_of(parser, arguments.output)
-    if arguments.text is None:
-        named = arguments.files or [STDIN]
-        destination.refuse_to_replace(arguments.output, named)
-        arguments.files = _but_earlier_output(_files(parser, named), arguments.output)
     return arguments
 
 
@@ -140,19 +132,14 @@ def _output(arguments: argparse.Namespace) -> Output:
         arguments.min_score or 0.0,
         terminal,
         colour=terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
-        titled=arguments.files not in ([], [STDIN]) or arguments.input == "jsonl",
+        titled=arguments.files not in ([], [STDIN]) or arguments.input in RECORD_FORMS,
     )
 
 
-def _sentences(
-    arguments: argparse.Namespace, predictor: Predictor, abbreviations: list[str]
-) -> Iterator[Sentence]:
-    if arguments.text is not None:
-        form = arguments.input or "text"
-        yield from predictor.read(text_lines(arguments.text), "text", form, abbreviations)
-    for name in arguments.files:
-        options = ReadOptions(arguments.input, arguments.encoding, abbreviations)
-        yield from predictor.read_file(name, options)
+def _sentences(text: str | None, inputs: sources.Inputs, split_hyphens: bool) -> Iterator[Sentence]:
+    if text is None:
+        return inputs.sentences(split_hyphens)
+    return sources.text_sentences(text_lines(text), "text", split_hyphens, inputs.options)
 
 
 def _counted(batches: Iterable[list[Written]], quiet: bool) -> Iterator[list[Written]]:
@@ -163,18 +150,20 @@ def _counted(batches: Iterable[list[Written]], quiet: bool) -> Iterator[list[Wri
 
 
 def main() -> None:
-    arguments = _arguments()
-    abbreviations, output = sources.listed_abbreviations(arguments), _output(arguments)
+    parser = _parser()
+    arguments = _arguments(parser)
+    inputs, output = _inputs(parser, arguments), _output(arguments)
     predictor = Predictor(load_system(arguments.model).with_joiners(arguments.joiners))
-    inputs = [*arguments.files, arguments.abbreviations, predictor.system.path]
-    destination.refuse_to_replace(arguments.output, inputs)
-    sentences = _sentences(arguments, predictor, abbreviations)
-    batches = sources.batches_from(arguments.files, sentences, BATCH)
-    live = any(map(is_live, arguments.files))
+    read = [*inputs.paths, arguments.abbreviations, predictor.system.path]
+    destination.refuse_to_replace(arguments.output, read)
+    sentences = _sentences(arguments.text, inputs, predictor.system.split_hyphens)
+    batches = sources.batches_from(inputs.paths, sentences, BATCH)
+    live = any(map(is_live, inputs.paths))
     results = rendered(predictor, output, batches, arguments.jobs, live)
     with destination.writing(arguments.output) as file, closing(results):
         for text in output.whole(_counted(results, output.terminal)):
             print(text, end="", file=file, flush=True)
+    inputs.finish()
 
 
 if __name__ == "__main__":

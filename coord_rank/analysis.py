@@ -74,6 +74,7 @@ class Analysis:
     coordinations: list[CoordinatedPhrase]
     skipped: str | None = None
     _splitter: InitVar[Splitter | None] = None
+    page: int | None = None  # of a PDF
 
     def __post_init__(self, _splitter: Splitter | None) -> None:
         vars(self)["_splitter"] = _splitter
@@ -83,6 +84,8 @@ class Analysis:
         record = asdict(self)
         if self.skipped is None:
             del record["skipped"]
+        if self.page is None:
+            del record["page"]
         return record
 
     def split(
@@ -183,4 +186,5 @@ def analysis_of(
         phrases,
         skipped,
         splitter,
+        page=sentence.page,
     )

@@ -15,8 +15,9 @@ from coord_rank.output.table import COLUMNS
 from coord_rank.prediction.predictor import Predictor
 from coord_rank.rewriting.results import ASSERTED
 from repro.documents.document import ReadOptions
+from repro.documents.forms import TEXT_FORMS
 from repro.given_texts import GivenText
-from repro.text.sentences import INPUT_FORMS, Sentence, text_lines
+from repro.text.sentences import Sentence, text_lines
 from repro.text_model import TextModel
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 class Model(TextModel[Sentence, Analysis]):
     """Made by `load`. It can be shared between threads and sent to another process."""
 
-    _forms = INPUT_FORMS
+    _forms = TEXT_FORMS
     _results = Analyses
 
     def __init__(self, system: System) -> None:

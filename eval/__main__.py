@@ -38,7 +38,9 @@ def _arguments() -> argparse.Namespace:
     run.add_argument("--seeds", type=bounded(int, 1, MOST_SEEDS), default=MOST_SEEDS)
     run.add_argument("--jobs", type=bounded(int, 1), default=2, help="how many at a time [2]")
     bench = commands.add_parser("bench", help="measure speed, memory and start-up time")
-    bench.add_argument("tables", nargs="*", metavar="PART", help="predict, scale or train")
+    bench.add_argument(
+        "tables", nargs="*", metavar="PART", help="predict, scale, documents or train"
+    )
     bench.set_defaults(corpus=None, seeds=1, jobs=1)
     for each in (run, bench):
         each.add_argument(

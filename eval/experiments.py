@@ -192,11 +192,12 @@ def bench_jobs() -> list[Job]:
     ]
     models = {f"{path.parents[1].name} {path.stem}": file_hash(path) for path in paths}
     return [
-        Job(f"bench-{name}", (name,), f"eval.measure.bench:{name}", {}, inputs, minutes)
-        for name, inputs, minutes in (
-            ("predict", models, 6),
-            ("scale", models, 2),
-            ("train", {}, 5),
+        Job(f"bench-{name}", (name,), f"eval.measure.{module}:{name}", {}, inputs, minutes)
+        for name, module, inputs, minutes in (
+            ("predict", "bench", models, 6),
+            ("scale", "bench", models, 2),
+            ("documents", "documents", models, 2),
+            ("train", "bench", {}, 5),
         )
     ]
 

@@ -1,8 +1,8 @@
 """What a command reads: files, folders and pipes."""
 
 import argparse
-import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -11,65 +11,149 @@ from pathlib import Path
 from typing import TypeVar
 
 from repro.documents.document import ReadOptions
-from repro.documents.forms import form_of, text_documents
-from repro.documents.lines import PIECE
+from repro.documents.folders import list_folder
+from repro.documents.forms import (
+    BINARY_FORMS,
+    INPUT_FORMS,
+    binary_documents,
+    form_of,
+    text_documents,
+)
+from repro.documents.invisible import visible
+from repro.documents.lines import PIECE, Breaks
+from repro.errors import InputError
+from repro.runtime import logs
 from repro.runtime.arrivals import arrivals
 from repro.runtime.batching import chunks
 from repro.runtime.files import is_live, read_lines
-from repro.text.sentences import Sentence, breaks_with, read_sentences, sentences_of
+from repro.text.sentences import Sentence, breaks_with, sentences_of
 
 T = TypeVar("T")
+
+log = logs.logger(__name__)
 
 _PAUSE = 0.25  # seconds without input, after which running text is taken to wait for its answer
 _LINES_AHEAD = 256
 
 
-def add_abbreviations_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--abbreviations", metavar="FILE", help="words that end no sentence, one a line"
+def add_reading_flags(parser: argparse.ArgumentParser, default_form: str) -> None:
+    add = parser.add_argument
+    add(
+        "--input",
+        type=str.lower,
+        choices=INPUT_FORMS,
+        help="text is running text, lines has a sentence a line, and tokens has spaces between its "
+        f"tokens too [by the file's name, or else {default_form}]",
+    )
+    add("--text-column", default="text", metavar="NAME", help="of a table or JSON record [text]")
+    add("--id-column", metavar="NAME", help="that names each row or record [id]")
+    add(
+        "--extracted-text",
+        type=Path,
+        metavar="DIR",
+        help="write here the text of each DOCX and PDF file, which its offsets index",
+    )
+    add("--abbreviations", metavar="FILE", help="words that end no sentence, one a line")
+
+
+def read_options(arguments: argparse.Namespace) -> ReadOptions:
+    path = arguments.abbreviations
+    return ReadOptions(
+        arguments.input,
+        arguments.encoding,
+        list(read_lines(path, arguments.encoding)) if path else [],
+        arguments.text_column,
+        arguments.id_column,
+        arguments.extracted_text,
     )
 
 
-def listed_abbreviations(arguments: argparse.Namespace) -> list[str]:
-    path = arguments.abbreviations
-    return list(read_lines(path, arguments.encoding)) if path else []
-
-
-def _is_output(path: Path) -> bool:
-    with suppress(OSError, io.UnsupportedOperation):
-        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
-    return False
-
-
-def _raise(error: OSError) -> None:
-    raise error
+def _being_written(folder: Path | None) -> list[os.stat_result]:
+    found = []
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            found.append(os.fstat(stream.fileno()))
+    return found + ([folder.stat()] if folder and folder.exists() else [])
 
 
 def documents_in(folder: str) -> list[str]:
-    """The text files at any depth, by name, but for hidden ones and the one being written."""
-    found = []
-    for parent, folders, names in os.walk(folder, onerror=_raise):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        for name in names:
-            is_document = form_of(name) != "text" or name.lower().endswith(".txt")
-            if is_document and not name.startswith(".") and not _is_output(Path(parent, name)):
-                found.append(os.path.join(parent, name))
-    return sorted(found)
+    listing = list_folder(folder, _being_written(None))
+    if listing.unlisted:
+        raise listing.unlisted[0]
+    return listing.documents
 
 
-def _ends_a_sentence(line: str, abbreviations: Sequence[str]) -> bool:
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+class Inputs:
+    """The files that a command was given, by name or in a folder. A bad file that was named stops
+    the run. One in a folder is skipped, and `finish` counts it."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
+        self.paths: list[str] = []
+        self._in_folders: set[str] = set()
+        self._unlisted: list[OSError] = []
+        self._other_kinds = self._skipped = 0
+
+    def add_file(self, path: str) -> None:
+        if not self.options.form:
+            form_of(path)  # refuses a format with no reader before any work is done
+        self.paths.append(path)
+
+    def add_folder(self, folder: str) -> int:
+        """Gives the number of its documents."""
+        written = _being_written(self.options.extracted_text)
+        listing = list_folder(folder, written, self.options.form)
+        self.paths += listing.documents
+        self._in_folders.update(listing.documents)
+        self._unlisted += listing.unlisted
+        self._other_kinds += listing.other_kinds
+        return len(listing.documents)
+
+    def sentences(self, split_hyphens: bool) -> Iterator[Sentence]:
+        for error in self._unlisted:
+            yield self._skip(error.filename, error)
+        for path in self.paths:
+            try:
+                if path in self._in_folders and is_live(path):
+                    raise InputError("a pipe or a device, which is read only if it is named")
+                yield from file_sentences(path, split_hyphens, self.options)
+            except (InputError, OSError) as error:
+                if path not in self._in_folders:
+                    raise
+                yield self._skip(path, error)
+
+    def _skip(self, path: str, error: InputError | OSError) -> Sentence:
+        message = (isinstance(error, OSError) and error.strerror) or str(error)
+        reason = re.sub(r"^(?=\d+: )", "line ", message.removeprefix(f"{path}:")).strip()
+        log.warning("warning: %s: skipped the file: %s", path, reason)
+        self._skipped += 1
+        return Sentence("", [], path, skipped=reason)
+
+    def finish(self) -> None:
+        """Call it once the output is whole."""
+        passed_over = f"passed over {_counted(self._other_kinds, 'file')} of other kinds"
+        if self._skipped:
+            skipped = f"skipped {_counted(self._skipped, 'file')} that could not be read"
+            raise InputError(f"{skipped}, and {passed_over}" if self._other_kinds else skipped)
+        if self._other_kinds:
+            log.info("%s", passed_over)
+
+
+def _ends_a_sentence(line: str, breaks: Breaks) -> bool:
     if not line.endswith("\n") or len(line) >= PIECE // 2:
         return False
-    probe = "Smith left."  # a name, since a title or an initial could go on with one
-    text = f"{line.strip()} {probe}"
-    found = list(read_sentences([text], "", "text", False, abbreviations=abbreviations))
-    return bool(found) and found[-1].text == probe
+    text = f"{visible(line).strip()} "
+    return len(text) in breaks(f"{text}Smith left.")  # a name, which could follow a title
 
 
 def _running_text(
     lines: Iterable[str],
     read: Callable[[Iterable[str], int], Iterable[Sentence]],
-    abbreviations: Sequence[str],
+    breaks: Breaks,
 ) -> Iterator[Sentence]:
     """Only the next line tells whether a paragraph is over. Its writer may not send that before
     having an answer, so a pause after a finished sentence ends the paragraph too."""
@@ -79,7 +163,7 @@ def _running_text(
     def until_a_pause(batch: list[str]) -> Iterator[str]:
         nonlocal length
         last = ""
-        while batch or not _ends_a_sentence(last, abbreviations):
+        while batch or not _ends_a_sentence(last, breaks):
             yield from batch
             length += sum(map(len, batch))
             last = batch[-1] if batch else last
@@ -91,6 +175,13 @@ def _running_text(
         yield from read(until_a_pause(first), length)
 
 
+def text_sentences(
+    lines: Iterable[str], name: str, split_hyphens: bool, options: ReadOptions, offset: int = 0
+) -> Iterator[Sentence]:
+    breaks = breaks_with(options.abbreviations)
+    return sentences_of(text_documents(lines, name, breaks, options, offset), split_hyphens, breaks)
+
+
 def file_sentences(
     path: str | Path, split_hyphens: bool, options: ReadOptions
 ) -> Iterator[Sentence]:
@@ -98,14 +189,15 @@ def file_sentences(
     path = os.fspath(path)
     options = replace(options, form=options.form or form_of(path))
     breaks = breaks_with(options.abbreviations)
+    if options.form in BINARY_FORMS:
+        return sentences_of(binary_documents(path, breaks, options), split_hyphens, breaks)
 
     def read(lines: Iterable[str], offset: int = 0) -> Iterator[Sentence]:
-        documents = text_documents(lines, path, breaks, options, offset)
-        return sentences_of(documents, split_hyphens, breaks)
+        return text_sentences(lines, path, split_hyphens, options, offset)
 
     lines = read_lines(path, options.encoding, PIECE)
     if options.form == "text" and is_live(path):
-        return _running_text(lines, read, options.abbreviations)
+        return _running_text(lines, read, breaks)
     return read(lines)
 
 

@@ -87,6 +87,7 @@ def test_markdown_shows_its_prose_alone():
         "Small and quick",
         "Read the guide or the FAQ.",
         "Item is *one* word & so is module.",
+        "raw and HTML",
         "Cuts and folds",
         "Price",
         "yes or no",
@@ -302,11 +303,23 @@ def test_format_characters_that_do_something():
         "“Why?” she asked.|Nobody knew!|Keep it at 4 °C.|Primers follow.",
         "The Mass. Gen. Hospital and the Nat. Hist. Museum met in March.|Dr. Lee spoke.",
         "See Exhibit B.|Payment is due at 5 p.m.|Guests get 2 oz. Parmesan.",
+        "It was seen in rats.2,3|Mice differ (Lee 2001).4–6|Dogs do not.¹²,¹³|See Fig.2 Left.",
+        "It reads each line.|fzf ranks them for you.|git stores it in Python.|npm runs it.",
         "The temp. rose and the vol. of gas fell.|it was over.|was it?|nobody knew.",
     ],
 )
 def test_sentence_breaks(text):
     assert shown(text.replace("|", " ")) == text.split("|")
+
+
+@pytest.mark.parametrize("mark", ["2", "2,3", "12–15", "²,³"])
+def test_a_citation_is_no_part_of_the_last_word(mark):
+    assert read(f"We fed rats.{mark} Mice ran.")[0].tokens == ["We", "fed", "rats", ".", mark]
+
+
+def test_a_label_in_a_nested_list_ends_no_sentence():
+    text = "We may:\n1. go; or\n2. fell a tree that:\n  i. is dead; or\n  ii. leans; or\n3. stay."
+    assert shown(text) == ["We may go; or fell a tree that is dead; or leans; or stay."]
 
 
 def test_users_add_abbreviations():

@@ -102,11 +102,11 @@ def test_offsets_slice_any_input_and_lose_nothing(form, hyphens):
 
 
 def test_a_long_paragraph_is_given_out_before_its_end_is_read():
-    lines = iter(["The cat sat on\n", "the mat. It left.\n"] * 5000)
+    lines = iter(["The cat sat on\n", "the mat. It left.\n"] * 8000)
     stream = read_sentences(lines, "doc", "text", False)
     next(stream)
     assert lines.__length_hint__() > 5000
-    assert sum(1 for _ in stream) == 9999
+    assert sum(1 for _ in stream) == 15999
 
 
 def test_jsonl_documents():

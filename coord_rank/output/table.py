@@ -13,7 +13,7 @@ from repro.text.tokens import Range
 
 COLUMNS = (
     *("document", "kind", "text", "score", "reading", "group", "coordinator", "type"),
-    *("start", "end", "source", "conjuncts", "sentence_start", "sentence"),
+    *("start", "end", "source", "conjuncts", "sentence_start", "sentence", "page"),
 )
 HEADER = ",".join(COLUMNS)
 Row = dict[str, Any]
@@ -97,7 +97,7 @@ def as_rows(
 ) -> Iterator[Row]:
     """A row for each split and each expansion or, given neither, for each conjunct. Each has all
     the `COLUMNS` in order, with None in an empty cell and text on one line."""
-    shared = {"sentence_start": analysis.offset, "sentence": analysis.text}
+    shared = {"sentence_start": analysis.offset, "sentence": analysis.text, "page": analysis.page}
     for row in _rows(analysis, splits, expansions):
         cells = {name: _tidied(row.get(name, shared.get(name))) for name in COLUMNS}
         yield cells | {"document": analysis.document}

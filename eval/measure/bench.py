@@ -50,7 +50,7 @@ PREDICTORS = {
 }
 
 
-def _measure(*arguments: object, words: int = 0, one_core: bool = True) -> Record:
+def measure(*arguments: object, words: int = 0, one_core: bool = True) -> Record:
     threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"} if one_core else {}
     command = [sys.executable, "-c", _TIMER, sys.executable, *map(str, arguments)]
     started = time.perf_counter()
@@ -93,21 +93,21 @@ def predict(folder: Path) -> Record:
     rows = {}
     for name, command in PREDICTORS.items():
         try:
-            _measure(*command, texts[0][0])  # fills the caches of the disk, Numba and the hub
+            measure(*command, texts[0][0])  # fills the caches of the disk, Numba and the hub
         except InputError as error:
             if name != LARGE:
                 raise
             log.warning("warning: leaving out %s: %s", name, error)
             continue
         inputs = texts[:2] if name == LARGE else texts
-        rows[name] = [_measure(*command, path, words=words) for path, words in inputs]
+        rows[name] = [measure(*command, path, words=words) for path, words in inputs]
     sentences = Treebank.of_corpus("ewt", "train").sentences
     rows["bist_conj english"] = []
     for part in (sentences[:1], sentences[::20], sentences[::2]):
         write_conll(folder / "in.conllu", part)
         arguments = ["-m", "bist_conj.parser", "--predict", "--test", folder / "in.conllu"]
         words = sum(map(len, part))
-        rows["bist_conj english"].append(_measure(*arguments, "--jobs", 1, words=words))
+        rows["bist_conj english"].append(measure(*arguments, "--jobs", 1, words=words))
     return {"rows": rows}
 
 
@@ -116,10 +116,10 @@ def scale(folder: Path) -> Record:
     (short, few), (long, many) = (_running_text(folder, size) for size in (100_000, 1_000_000))
     rows = {
         "one job": [
-            _measure(*_ONE_JOB, short, words=few),
-            _measure(*_ONE_JOB, long, words=many),
+            measure(*_ONE_JOB, short, words=few),
+            measure(*_ONE_JOB, long, words=many),
         ],
-        "two jobs": [_measure("-m", "coord_rank", "--jobs", 2, long, words=many)],
+        "two jobs": [measure("-m", "coord_rank", "--jobs", 2, long, words=many)],
     }
     return {"rows": rows}
 
@@ -129,7 +129,7 @@ def _train_parser(folder: Path, sentences: list[ConllSentence]) -> Record:
     (dev,) = dependency_files("sample", "dev")
     command = ["-m", "bist_conj.parser", "--train", folder / "train.conllu", "--dev", dev]
     options = ["--epochs", 1, "--outdir", folder / "run", "--overwrite"]
-    return _measure(*command, *options, words=sum(map(len, sentences)))
+    return measure(*command, *options, words=sum(map(len, sentences)))
 
 
 def _train_on_trees(
@@ -139,7 +139,7 @@ def _train_on_trees(
     for name, trees in (("train", training), ("dev", dev)):
         write_text(folder / f"{name}.mrg", "".join(map(bracketed, trees)))
         command += [f"--{name}", folder / f"{name}.mrg"]
-    return _measure(*command, *options, words=sum(len(tree.leaves()) for tree in training))
+    return measure(*command, *options, words=sum(len(tree.leaves()) for tree in training))
 
 
 def train(folder: Path) -> Record:

@@ -8,6 +8,7 @@ from eval.measure.bench import PEER, PREDICTORS
 from eval.records import Record, Records
 from eval.tables.cells import NOT_RUN, table
 
+_COLUMNS = ("Words", "Seconds", "Words per CPU second, with start-up", "Peak MB")
 _PARTS = {
     "predict": (
         "Prediction",
@@ -21,6 +22,13 @@ _PARTS = {
         "Long inputs",
         "`coord_rank` with `english`, with `--jobs 1` and `--jobs 2`. Memory is that of the "
         "largest process.",
+    ),
+    "documents": (
+        "Tables and PDF files",
+        "Genia's sentences, one a row or in two columns, on one core. Each file is read in full, "
+        "to sentences and tokens, with no model loaded. Only its opening is analysed, by "
+        "`coord_rank` with `english`. Reading's share is its time for a word of the longest file, "
+        "over the whole command's time for a word of that opening, less start-up.",
     ),
     "train": ("Training", "One epoch, so the tagger and the grammars weigh heavily."),
 }
@@ -54,6 +62,18 @@ def _beside_spacy(rows: dict[str, list[Record]]) -> str:
     )
 
 
+def _documents(record: Record) -> str:
+    rows = []
+    for form, runs in record["forms"].items():
+        command = _past_start_up([record["start_up"], runs["analysed"]])
+        share = f"{command / words_per_second(runs['read'][-1]):.1%}"
+        for run in [*runs["read"], runs["analysed"]]:
+            work = "analysed" if run is runs["analysed"] else "read"
+            name = f"{form.upper()} of {run['size']:,} {runs['unit']}, {work}"
+            rows.append([*_row(name, run), share if run is runs["read"][-1] else ""])
+    return table(["File", *_COLUMNS, "Reading's share"], rows)
+
+
 def _originals() -> Iterator[str]:
     timed = json.loads((Path(__file__).parents[1] / "side_by_side.json").read_bytes())
     yield "### Beside the original programs"
@@ -84,10 +104,13 @@ def sections(records: Records) -> Iterator[str]:
             continue
         commit = f", at commit `{record['commit']}`" if record["commit"] else ""
         yield f"{about} {record['processor']}{commit}."
+        if part == "documents":
+            yield _documents(record)
+            continue
         if part == "predict":
             yield _beside_spacy(record["rows"])
         yield table(
-            ["Command", "Words", "Seconds", "Words per CPU second, with start-up", "Peak MB"],
+            ["Command", *_COLUMNS],
             (_row(name, run) for name, runs in record["rows"].items() for run in runs),
         )
     yield from _originals()

@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from repro.documents.passage import Passage
+from repro.runtime import logs
+
+log = logs.logger(__name__)
 
 
 @dataclass(frozen=True)
@@ -38,3 +41,13 @@ class Document:
     unit: Literal["block", "sentence", "tokens"] = "block"
     skipped: str | None = None
     pages: Sequence[tuple[int, int]] = ()
+
+
+def skipped_record(document: str | int, place: str, reason: str, detail: str = "") -> Document:
+    log.warning("warning: %s: skipped the record: %s%s", place, reason, detail)
+    return Document(document, skipped=reason)
+
+
+def skipped_part(path: str, reason: str) -> Document:
+    log.warning("warning: %s: skipped %s", path, reason)
+    return Document(path, skipped=reason)

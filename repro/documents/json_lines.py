@@ -4,18 +4,23 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from repro.documents.document import Document, ReadOptions
+from repro.documents.document import Document, ReadOptions, skipped_record
+from repro.documents.fields import listed, matching
 from repro.documents.lines import Breaks, whole_lines
 from repro.documents.plain import string_blocks
 from repro.errors import InputError
-from repro.runtime import logs
-
-log = logs.logger(__name__)
 
 
-def _id_of(record: dict[str, Any], place: str) -> Any:
+def _field(record: dict[str, Any], name: str, default: Any = None) -> Any:
+    if name in record:
+        return record[name]
+    found = matching(list(record), name)
+    return list(record.values())[found[0]] if found else default
+
+
+def _id_of(record: dict[str, Any], name: str, place: str) -> Any:
     """Python writes and reads `NaN` and `Infinity`, but they are not JSON, and name nothing."""
-    found = record.get("id", place)
+    found = _field(record, name, place)
     try:
         json.dumps(found, allow_nan=False)
     except (ValueError, RecursionError):
@@ -26,6 +31,7 @@ def _id_of(record: dict[str, Any], place: str) -> Any:
 def json_records(
     pieces: Iterable[str], name: str | int, breaks: Breaks, options: ReadOptions
 ) -> Iterator[Document]:
+    is_first = True
     for number, line in enumerate(whole_lines(pieces), 1):
         if not line.strip():
             continue
@@ -33,12 +39,17 @@ def json_records(
             record = json.loads(line.removeprefix("\ufeff"))
         except (ValueError, RecursionError):
             raise InputError(f"{name}:{number}: not a line of JSON") from None
+        place, wanted = f"{name}:{number}", f'string under "{options.text_column}"'
         if not isinstance(record, dict):
-            raise InputError(f'{name}:{number}: expected an object with a string under "text"')
-        document = _id_of(record, f"{name}:{number}")
-        if isinstance(record.get("text"), str):
-            yield Document(document, string_blocks(record["text"], breaks))
+            raise InputError(f"{place}: expected an object with a {wanted}")
+        if options.id_column and not matching(list(record), options.id_column) and is_first:
+            raise InputError(f'{place}: no field "{options.id_column}" among {listed(record)}')
+        is_first = False
+        document = _id_of(record, options.id_column or "id", place)
+        if isinstance(text := _field(record, options.text_column), str):
+            yield Document(document, string_blocks(text, breaks))
+        elif matching(list(record), options.text_column):
+            yield skipped_record(document, place, f"no {wanted}")
         else:
-            reason = 'no string under "text"'
-            log.warning("warning: %s:%d: skipped the record: %s", name, number, reason)
-            yield Document(document, skipped=reason)
+            hint = f"; --text-column can name one of {listed(record)}"
+            yield skipped_record(document, place, f"no {wanted}", hint)

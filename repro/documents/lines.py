@@ -96,3 +96,15 @@ def line_passages(pieces: Iterable[str], offset: int) -> Iterator[Passage]:
 
 def whole_lines(pieces: Iterable[str]) -> Iterator[str]:
     return map("".join, each_line(pieces))
+
+
+def windows(pieces: Iterable[str], length: int) -> Iterator[str]:
+    """The pieces, joined until they have this length."""
+    parts, total = [], 0
+    for piece in pieces:
+        parts.append(piece)
+        total += len(piece)
+        if total >= length:
+            yield "".join(parts)
+            parts, total = [], 0
+    yield "".join(parts)

@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import pyromark
 
+from repro.documents.html import BLOCKS, html_blocks
 from repro.documents.lines import PIECE, Breaks, bounded
+from repro.documents.markdown_dialects import (
+    ADMONITION_MARKS,
+    admonitions_as_items,
+    front_matter_length,
+)
 from repro.documents.passage import Edit, Markup, Passage
+from repro.documents.prose import Prose, item_label
 
 WINDOW = 200_000  # characters that are parsed at once
 
-_GAP = "\n\n"
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
     | pyromark.Options.ENABLE_FOOTNOTES
@@ -21,21 +28,16 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_GFM
     | pyromark.Options.ENABLE_MATH
 )
-_FRONT_MATTER = re.compile(
-    r"(?:---[ \t]*\r?\n(?=[\w\"'#-])(?:.*\n)*?(?:---|\.\.\.)|\+\+\+[ \t]*\r?\n(?:.*\n)*?\+\+\+)"
-    r"[ \t]*(?:\r?\n|\Z)"
-)
 _PAIRED = frozenset({"Emphasis", "Strong", "Strikethrough", "Link"})
 _LITERAL = frozenset({"Code", "InlineMath", "DisplayMath"})
 _INLINE = _PAIRED | _LITERAL | {
     "Text", "Image", "InlineHtml", "SoftBreak", "HardBreak", "FootnoteReference",
 }  # fmt: skip
-_NOT_PROSE = frozenset({"CodeBlock", "HtmlBlock", "Rule"})
+_NOT_PROSE = frozenset({"CodeBlock", "Rule"})
 _LITERAL_TAG = re.compile(r"<(code|kbd|samp|tt|var|script|style)\b", re.IGNORECASE)
-_LINE_BREAK_TAG = re.compile(r"<br\b", re.IGNORECASE)
+_TAG = re.compile(r"<(?P<closing>/?)(?P<name>[\w-]+)(?P<rest>[^>]*)")
+_NEED_NO_END = frozenset("b br hr i img li p td tr wbr".split())
 _LIST_MARKER = re.compile(r"\s*(\d+[.)]|\S)")
-_LETTERED = re.compile(r"\(?\w{1,4}\)\s")
-_SENTENCE_END = re.compile(r"""[.!?]["'”’)]*\s+$""")
 
 
 class _Node(NamedTuple):
@@ -52,22 +54,39 @@ def _named(value: Any) -> tuple[str, Any]:
     return (value, None) if isinstance(value, str) else next(iter(value.items()))
 
 
-def _parse(text: str) -> list[_Node]:
-    """The parser counts UTF-8 bytes, and does not take a lone carriage return for a line end."""
-    text = re.sub(r"\r(?!\n)", "\n", text)
-    encoded = text.encode("utf-8")
-    character = range(len(text) + 1) if text.isascii() else _character_offsets(encoded)
+def _events(text: str) -> list[tuple[str, Any, int, int]]:
+    """The parser counts UTF-8 bytes."""
+    character = range(len(text) + 1) if text.isascii() else _character_offsets(text.encode("utf-8"))
+    return [
+        (*_named(event), character[where["start"]], character[where["end"]])
+        for event, where in pyromark.events_with_range(text, options=_OPTIONS)
+    ]
+
+
+def _parse(typed: str) -> list[_Node]:
+    """The parser is shown a text of the same length, without what it would misread: a lone
+    carriage return, an admonition, and the dollars of *US$5 or US$3*, since no formula ends before
+    a digit."""
+    text = admonitions_as_items(re.sub(r"\r(?!\n)", "\n", typed))
+    events = _events(text)
+    formulas = ((start, end) for kind, _, start, end in events if kind == "InlineMath")
+    if prices := [(start, end) for start, end in formulas if text[end : end + 1].isdigit()]:
+        characters = list(text)
+        for start, end in prices:
+            characters[start] = characters[end - 1] = "%"
+        events = _events(text := "".join(characters))
     stack: list[list[_Node]] = [[]]
-    for event, where in pyromark.events_with_range(text, options=_OPTIONS):
-        kind, detail = _named(event)
-        start, end = character[where["start"]], character[where["end"]]
+    for kind, detail, start, end in events:
         if kind == "End":
             stack.pop()
         elif kind == "Start":
             stack[-1].append(_Node(*_named(detail), start, end, []))
             stack.append(stack[-1][-1].children)
         else:
-            stack[-1].append(_Node(kind, detail, start, end, []))
+            is_as_typed = kind == "Text" and detail == text[start:end]
+            stack[-1].append(
+                _Node(kind, typed[start:end] if is_as_typed else detail, start, end, [])
+            )
     return stack[0]
 
 
@@ -75,20 +94,14 @@ def _character_offsets(encoded: bytes) -> list[int]:
     return [0, *accumulate(byte & 0xC0 != 0x80 for byte in encoded)]
 
 
-def _stand_in(code: str, opens_sentence: bool) -> str:
-    """A plain noun, which agrees with the *a* or *an* that the writer put before the code."""
-    noun = "item" if re.match(r"\W*[aeiouAEIOU]", code) else "module"
-    return noun.title() if opens_sentence else noun
-
-
-class _Prose:
+class _Prose(Prose):
     """The inline elements of one block. What they do not show is hidden."""
 
     def __init__(self, text: str, nodes: list[_Node]) -> None:
+        super().__init__()
         self.text = text
-        self.shown: list[Edit] = []
-        self.markup: list[Markup] = []
-        self.tail = ""  # the last characters shown
+        self.end_tags = _end_tags(nodes)
+        self.raised_from: int | None = None  # inside <sup>
         self.images: set[Edit] = set()
         self.literal_from: int | None = None  # inside <code> or the like
         pending = nodes[::-1]
@@ -112,7 +125,7 @@ class _Prose:
             self._show_word(start, end)
             self.images.add(self.shown[-1])
         elif kind in ("SoftBreak", "HardBreak"):
-            self._show(Edit(end - 1, end, "\n"))
+            self.show(Edit(end - 1, end, "\n"))
         elif kind in _PAIRED and children:
             content_start = self._with_backslash(children[0])
             self.markup.append(Markup(start, content_start, children[-1].end, end))
@@ -128,54 +141,52 @@ class _Prose:
     def _read_text(self, node: _Node) -> None:
         start, typed = node.start, self.text[node.start : node.end]
         if typed == node.detail and self._with_backslash(node) < start:
-            self._show(Edit(start - 1, start + 1, typed[0], kept=True))
-            self._show(Edit(start + 1, node.end, typed[1:]))
+            self.show(Edit(start - 1, start + 1, typed[0], kept=True))
+            self.show(Edit(start + 1, node.end, typed[1:]))
         else:
-            self._show(Edit(start, node.end, node.detail, kept=typed != node.detail))
+            self.show(Edit(start, node.end, node.detail, kept=typed != node.detail))
 
     def _read_tag(self, node: _Node) -> None:
         if self.literal_from is not None:
             if _LITERAL_TAG.match(node.detail.replace("</", "<")):
                 self._show_word(self.literal_from, node.end)
                 self.literal_from = None
-        elif tag := _LITERAL_TAG.match(node.detail):
-            if f"</{tag[1]}" in self.text[node.end : node.end + 500].partition("\n")[0]:
-                self.literal_from = node.start
-        elif _LINE_BREAK_TAG.match(node.detail):
-            self._show(Edit(node.start, node.end, " "))
+        elif (literal := _LITERAL_TAG.match(node.detail)) and literal[1].lower() in self.end_tags:
+            self.literal_from = node.start
+        elif tag := _TAG.match(node.detail):
+            name = tag["name"].lower()
+            if self._is_placeholder(tag):
+                self._show_word(node.start, node.end)
+            elif name == "br" or name in BLOCKS:
+                self.show(Edit(node.start, node.end, " "))
+            elif name == "sup" and not tag["closing"]:
+                self.raised_from = node.start
+            elif name == "sup" and self.raised_from is not None:
+                self.show_raised(self.raised_from, node.end)
+                self.raised_from = None
+
+    def _is_placeholder(self, tag: re.Match[str]) -> bool:
+        """The `<name>` of *pass <name> and the port*, which nothing closes."""
+        name, is_bare = tag["name"].lower(), not (tag["closing"] or {"=", "/"} & set(tag["rest"]))
+        return is_bare and name not in self.end_tags and name not in _NEED_NO_END
 
     def _show_word(self, start: int, end: int) -> None:
-        opens_sentence = not self.tail.strip() or bool(_SENTENCE_END.search(self.tail))
-        self._show(Edit(start, end, _stand_in(self.text[start:end], opens_sentence), kept=True))
+        self.show_word(start, self.text[start:end])
 
-    def _show(self, edit: Edit) -> None:
-        if edit.start < edit.end:
-            self.shown.append(edit)
-            self.tail = (self.tail + edit.shown)[-10:]
 
-    def passage(self, offset: int, start: int, end: int, gap: str) -> Passage:
-        """Characters `start:end`, of which those before the prose read as `gap`."""
-        first = min([self.shown[0].start, *(markup.start for markup in self.markup[:1])])
-        edits = [Edit(start, first, gap)] * (start < first)
-        position = first
-        for edit in self.shown:
-            if position < edit.start:
-                edits.append(Edit(position, edit.start))
-            if edit.shown != self.text[edit.start : edit.end]:
-                edits.append(edit)
-            position = edit.end
-        if position < end:
-            edits.append(Edit(position, end))
-        return Passage(
-            self.text[start:end],
-            offset + start,
-            [edit.moved(-start) for edit in edits],
-            [markup.moved(-start) for markup in self.markup],
-        )
+def _end_tags(nodes: list[_Node]) -> set[str]:
+    names, pending = set(), list(nodes)
+    while pending:
+        node = pending.pop()
+        pending += node.children
+        if node.kind == "InlineHtml" and (tag := _TAG.match(node.detail)) and tag["closing"]:
+            names.add(tag["name"].lower())
+    return names
 
 
 class _Block(NamedTuple):
-    """Inline nodes, with the label of the item that they open. With none, a barrier to lists."""
+    """Inline nodes, with the label of the item that they open. With none, a barrier to lists.
+    A block of HTML is one node."""
 
     nodes: list[_Node]
     label: str = ""
@@ -198,33 +209,41 @@ def _leaves(text: str, nodes: list[_Node]) -> Iterator[_Block]:
             continue
         if node.kind in ("Heading", "TableCell"):
             yield from (_Block([]), _Block(node.children), _Block([]))
+        elif node.kind == "HtmlBlock":
+            yield _Block([node])
         elif node.kind in _NOT_PROSE:
             yield _Block([])
         else:
-            if node.kind == "Item" and (marker := _LIST_MARKER.match(text, node.start)):
-                label, depth = f"{' ' * depth}{marker[1]} ", depth + 1
+            marker = _LIST_MARKER.match(text, node.start) if node.kind == "Item" else None
+            if marker and not text.startswith(ADMONITION_MARKS, marker.start(1)):
+                label, depth = item_label(marker[1], depth), depth + 1
             pending += [(child, depth) for child in (None, *reversed(node.children))]
+
+
+def _html_passages(text: str, offset: int, block: _Node) -> Iterator[Passage]:
+    """The marks of a quote or a list around the block's lines are white space to HTML."""
+    html = ""
+    for line in block.children:
+        html = html.ljust(line.start - block.start) + text[line.start : line.end]
+    for passage in html_blocks([html], offset + block.start):
+        yield replace(passage, source=text[passage.offset - offset : passage.end - offset])
 
 
 def _passages(text: str, offset: int, nodes: list[_Node]) -> Iterator[Passage]:
     """A block takes in the gap after the block before, so that a list can run through both."""
     previous_end = None
     for inline, label in _leaves(text, nodes):
+        if inline and inline[0].kind == "HtmlBlock":
+            yield from _html_passages(text, offset, inline[0])
+            previous_end = None
+            continue
         prose = _Prose(text, inline)
         if not prose.shown:
             previous_end = None
             continue
-        if _LETTERED.match(prose.shown[0].shown):
-            label = ""
         start = max(inline[0].start - len(label) - 1, 0) if previous_end is None else previous_end
         previous_end = inline[-1].end
-        yield prose.passage(offset, start, previous_end, _GAP + label)
-
-
-def gap_length(passage: Passage) -> int:
-    """The characters at the start of a block's text that stand for the gap and the bullet."""
-    shown = passage.edits[0].shown if passage.edits and passage.edits[0].start == 0 else ""
-    return len(shown) if shown.startswith(_GAP) else 0
+        yield prose.passage(text[start:previous_end], start, label, offset)
 
 
 def _line_start(text: str, position: int) -> int:
@@ -251,8 +270,9 @@ def markdown_blocks(pieces: Iterable[str], breaks: Breaks, start: int = 0) -> It
     text, offset, given_to = "", start, 0
     while True:
         text, is_last = _filled(text, pieces)
-        if offset == start and (matter := _FRONT_MATTER.match(re.sub(r"\r(?!\n)", "\n", text))):
-            text, offset = text[matter.end() :], start + matter.end()
+        if offset == start:
+            matter = front_matter_length(text)
+            text, offset = text[matter:], start + matter
         nodes = _parse(text)
         finished, cut = (nodes, len(text)) if is_last or not nodes else _finished(text, nodes)
         if not cut and not is_last and nodes[0].kind == "Paragraph":

@@ -31,6 +31,11 @@ def marker_length(text: str) -> int:
     return marker.end() if marker else 0
 
 
+def is_unfinished(line: str) -> bool:
+    """Whether a line ends as no heading does."""
+    return bool(_UNFINISHED.search(line[-9:].lower()))
+
+
 def _ends_by_layout(earlier: str, previous: str, line: str, in_item: bool) -> bool:
     """Whether the break between the last two lines was meant, and not made by wrapping.
 
@@ -50,7 +55,7 @@ def _ends_by_layout(earlier: str, previous: str, line: str, in_item: bool) -> bo
         is_item = (in_item or above.endswith(":")) and marker_length(line) > 0
         has_capital = line[marker_length(line) :][:1].isupper()
         return is_item and (has_capital or above.endswith((":", ";", ".", " and", " or")))
-    if _UNFINISHED.search(above[-9:].lower()):
+    if is_unfinished(above):
         return False
     if not earlier.strip() and above.isupper() and not line.isupper():
         return True

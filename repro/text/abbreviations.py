@@ -34,6 +34,7 @@ GENERAL = frozenset(
     "rd resp sci sep sept seq soc sp spp sq sr st subsp thu thur thurs tue tues univ var "
     "admin am amer app auth cal cert comp cong const ctrl def dev div econ eng exec exp fed fin "
     "ind int lib lit mech med mgr nat phil pol proc pub res rev ser serv stat supp sys tech "
+    "anal calc diam elev equiv info prep prob spec temp "
     "ala ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla ore pa tenn tex va vt "
     "wis wyo".split()
 )

@@ -14,7 +14,9 @@ _CANDIDATE = re.compile(
     r"""(?P<mark> [.!?…] (?<![.!?…].) (?:[.!?…]|[ ]\.(?!\w))* )
         (?P<closing> ["'”’»)\]*_]* )
         (?: (?:\s?\[\d[\d,\s–-]{0,20}\]){1,20}              # a citation, or a footnote's number
-          | [⁰¹²³⁴-⁹]+ | (?<=[a-z]{3}\.)\d{1,2}(?=\s+[A-Z]) )?
+          | [⁰¹²³⁴-⁹]+ (?:[,⁻–-][ ]?[⁰¹²³⁴-⁹]+){0,20}
+          | (?: (?<=[a-zA-Z]{2}\.) | (?<=[)\]%”]\.) | (?<=\.[”")]) )
+            (?P<number> \d{1,3} (?:[,–-][ ]?\d{1,3}){0,20} ) (?=\s+["“(]?[A-Z]) )?
         \s+ (?! \[\d[\d,\s–-]{0,20}\] | \d{1,3}\s*$ ) (?=\S)
       | (?P<wide> [。！？] ) \s* (?=[^\s。！？」』）])
     """,
@@ -23,6 +25,7 @@ _CANDIDATE = re.compile(
 _LAST_WORD = re.compile(r"[\w.&'’°/]*$")
 _NEXT_WORD = re.compile(r"""["'“‘«(\[*_`¿¡]{0,5}(?P<word>\w{0,40})(?P<after>.?)""", re.DOTALL)
 _LABEL = re.compile(r"[\s#*•-]*(?:\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[ivxIVX]{2,4})")
+_LATER_LABEL = re.compile(rf"(?:[:;,]|\band|\bor)[ \t]*[\r\n]{_LABEL.pattern}$")
 _ITEM = re.compile(r"\((?:[a-z]|[ivx]{2,4})\)\s")
 _NUMBER = re.compile(r"[(\[~#]?(?:[A-Z]{0,2}-?\d|[IVX]+\b|[A-Z]\b(?! [a-z]))")
 _BEFORE_NAMES = frozenset("and as at by for from in of or see to with".split())
@@ -31,6 +34,8 @@ _BEFORE_LETTERS = frozenset(
     "option part phase plan protein schedule section series table type vitamin war".split()
 )
 _LOWER_CASE_OPENER = re.compile(r"(?:i|it|we|you|he|she|they|my|this|there)\b")
+# A word before what may be its verb, as a program's name is: *git stores*, *make can*.
+_SUBJECT = re.compile(r"[a-z]+\s+(?:is|was|has|can|will|may|also|[a-z]{2,}[^\Wsu]s)\s")
 _LOWER_CASE_WORD = re.compile(r"[a-z]+\b")
 
 
@@ -39,7 +44,7 @@ class Evidence(IntEnum):
 
     NONE = 0  # a comma, a closing bracket
     LOWER_CASE = 1
-    SYMBOL = 2  # a number, a sign, or a word such as mRNA
+    SYMBOL = 2  # a number, a sign, or a word such as mRNA or ripgrep
     NAME = 3  # a capital that the word would have anyway
     CAPITAL = 4  # a capital on a common word that is also in names: Young, Framework
     COMMON = 5  # a capital on a common word that is not
@@ -54,7 +59,9 @@ def _evidence(later: re.Match[str]) -> Evidence:
     if _ITEM.match(later.string, later.start()):
         return Evidence.CAPITAL
     if not word[0].isupper():
-        return Evidence.LOWER_CASE if word.isalpha() and word.islower() else Evidence.SYMBOL
+        is_plain = word.isalpha() and word.islower() and lexicon().knows(word)
+        is_subject = word not in lexicon().openers and _SUBJECT.match(later.string, later.start())
+        return Evidence.LOWER_CASE if is_plain and not is_subject else Evidence.SYMBOL
     if len(word) == 1:
         return Evidence.OPENER if word in "AI" and after in " \r\n'’" else Evidence.NAME
     if word.lower() in lexicon().openers and after != "." and (word.istitle() or len(word) > 2):
@@ -109,7 +116,7 @@ def _needed(word: str, earlier: str, later: re.Match[str]) -> Evidence:
         return Evidence.OPENER if word.istitle() else Evidence.NAME
     if len(word) == 1 and word.islower():
         return Evidence.NAME
-    is_common = word.islower() and len(word) > 4 and word in lexicon().words
+    is_common = word.islower() and len(word) > 3 and word in lexicon().words
     return Evidence.LOWER_CASE if is_common and not earlier.isdigit() else Evidence.SYMBOL
 
 
@@ -129,11 +136,15 @@ def _ends_sentence(text: str, start: int, match: re.Match[str], users: frozenset
         return following >= (Evidence.CAPITAL if is_ellipsis or is_quoted else Evidence.SYMBOL)
     if stop - start < 20 and _LABEL.fullmatch(text, start, stop):
         return False
+    if _LATER_LABEL.search(text, max(start, stop - 30), stop) and following <= Evidence.SYMBOL:
+        return False
     *_, earlier, last = ["", "", *text[max(start, stop - 40) : stop].split()]
     (word,) = _LAST_WORD.findall(last)[:1]
     if word.lower() in users or last.lower() in users:
         return bool(match["closing"]) and following == Evidence.OPENER
     if re.fullmatch(r"\([a-z]", last):  # (b. 1931)
+        return False
+    if match["number"] and word.lower() in abbreviations.NUMBERING:  # Fig.2 Growth
         return False
     needed = _needed(word, earlier, later)
     if match["closing"]:

@@ -13,10 +13,12 @@ from coord_rank.gold.metrics import bracket_counts
 from coord_rank.gold.trees import grammar_trees
 from coord_rank.pcfg.estimation import em_step, estimate, merge
 from coord_rank.pcfg.grammar import Grammar
+from coord_rank.pcfg.lanes import WIDTH
 from coord_rank.pcfg.parser import Parser
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.pcfg.treebank import prepare
 from coord_rank.pcfg.weights import maximize
+from coord_rank.pcfg.xbar import XBar, full_chart
 from repro.corpora.trees import corpus_trees
 from repro.scores import Counts
 
@@ -90,6 +92,70 @@ def test_inside_outside_and_max_rule_equal_enumeration(cycles, branching, text):
     assert [
         (t.label(), t.leaves()) for t in chart.tree().subtrees(lambda t: t.height() > 2)
     ] == expected
+
+
+@pytest.mark.parametrize("n", [1, WIDTH - 1, WIDTH, WIDTH + 1, 2 * WIDTH + 1])
+def test_the_first_pass_equals_plain_cky_across_the_lanes_edges(n):
+    grammar = tiny_grammar(0)
+    skeleton, weights = grammar.layout.skeleton, maximize(grammar, PLAIN, False)[0].weights
+    lexical = np.random.default_rng(n).uniform(size=(n, skeleton.phrases))
+    lexical[:, 0] = 0
+
+    @cache
+    def inside(symbol, i, j):
+        if symbol < skeleton.phrases:
+            return lexical[i, symbol] if j == i + 1 else 0
+        return sum(
+            weight * inside(b, i, k) * (inside(c, k, j) if c else 1)
+            for (a, b, c), weight in zip(skeleton.rules[: skeleton.phrase_rules].tolist(), weights)
+            if a == symbol
+            for k in (range(i + 1, j) if c else [j])
+        )
+
+    scores, symbols, lengths = full_chart(XBar.of(skeleton, weights), lexical)
+    phrases = range(skeleton.phrases, len(symbols))
+    cells = [(a, i, j) for j in range(n + 1) for i in reversed(range(j)) for a in phrases]
+    found = [scores[symbols[a] + lengths[j - i] + i] for a, i, j in cells]
+    assert any(found)
+    np.testing.assert_allclose(found, [inside(*cell) for cell in cells])
+
+
+def test_projection_and_smoothing_equal_their_definitions_block_by_block():
+    grammar = tiny_grammar(2)
+    codes = grammar.layout.codes
+    grammar = grammar.recoded(np.where(grammar.layout.symbol_of % 2, codes, codes.clip(0, 2)))[0]
+    layout, (coarser, state_map) = grammar.layout, grammar.projected()
+    settings = replace(PLAIN, rule_smoothing=0.25)
+    weights = maximize(grammar, settings, True)[0].weights
+
+    def block(layout, values, r):
+        shape = layout.sizes[layout.skeleton.rules[r]]
+        return values[layout.offsets[r] : layout.offsets[r + 1]].reshape(shape)
+
+    totals = defaultdict(float)
+    for r, (parent, _, _) in enumerate(layout.skeleton.rules):
+        totals[parent] += block(layout, grammar.counts, r).sum(axis=(1, 2), keepdims=True)
+    for r, symbols in enumerate(layout.skeleton.rules):
+        counts, expected = (
+            block(layout, grammar.counts, r),
+            block(coarser.layout, coarser.counts, r),
+        )
+        into = [state_map[layout.symbol_of == s] - coarser.layout.states[s] for s in symbols]
+        summed = np.zeros_like(expected)
+        np.add.at(summed, np.ix_(*into), counts)
+        assert summed == pytest.approx(expected)
+        if r < layout.skeleton.phrase_rules:
+            plain = counts / totals[symbols[0]]
+            assert block(layout, weights, r) == pytest.approx(0.75 * plain + plain.mean(0) / 4)
+
+
+@pytest.mark.parametrize("name", ["codes", "rules", "sizes"])
+def test_a_damaged_grammar_never_reaches_a_kernel(name):
+    state = tiny_grammar(1).state()
+    state[name] = state[name].copy()
+    state[name].flat[-1] = -1
+    with pytest.raises(ValueError):
+        Grammar.restore(state)
 
 
 def test_any_cell_gives_its_best_subtree():

@@ -45,10 +45,11 @@ class Chart:
     def span_scores(self, symbols: np.ndarray) -> dict[Span, SpanScores]:
         """The spans that survived pruning under any of the symbols in this mask."""
         nodes = np.flatnonzero(symbols[self.forest.symbols] & (self.posteriors > 0))
-        spans, which = np.unique(self.spans[nodes], axis=0, return_inverse=True)
+        ends = len(self.words) + 1
+        cells, which = np.unique(self.spans[nodes] @ (ends, 1), return_inverse=True)
         parts = self.inner[nodes].sum(axis=1), self.outer[nodes].sum(axis=1), self.posteriors[nodes]
-        sums = zip(*(np.bincount(which.ravel(), part).tolist() for part in parts))
-        return {(s, e): SpanScores(*scores) for (s, e), scores in zip(spans.tolist(), sums)}
+        sums = zip(*(np.bincount(which, part).tolist() for part in parts))
+        return {divmod(cell, ends): SpanScores(*x) for cell, x in zip(cells.tolist(), sums)}
 
     def subtree(self, span: Span, symbols: np.ndarray) -> Tree | None:
         """The max-rule subtree under the cell's likeliest symbol in this mask, if there is one."""

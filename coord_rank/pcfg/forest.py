@@ -17,13 +17,17 @@ from numba import njit, uint64
 RULE, LEFT, RIGHT = 0, 1, 2
 
 
-def kernel(function: Callable) -> Callable:
-    """Compiled by Numba, and kept on disk if there is a folder that can be written."""
-    compiled = partial(njit, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+def _compiled(function: Callable, fastmath: set[str] | bool) -> Callable:
+    """By Numba, and kept on disk if there is a folder that can be written."""
+    compiled = partial(njit, nogil=True, fastmath=fastmath, error_model="numpy")
     try:
         return compiled(function, cache=True)
     except RuntimeError:
         return compiled(function)
+
+
+kernel = partial(_compiled, fastmath={"reassoc", "contract"})
+exact_kernel = partial(_compiled, fastmath=False)  # rounds as the same steps in NumPy would
 
 
 class Rules(NamedTuple):

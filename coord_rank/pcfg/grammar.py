@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from coord_rank.pcfg.forest import exact_kernel
 from coord_rank.pcfg.signatures import signature
 from repro.storage.model_file import State
 
@@ -43,6 +44,24 @@ def _starts(sizes: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(sizes)])
 
 
+@exact_kernel
+def _map_cells(
+    rules: np.ndarray, states: np.ndarray, substates: np.ndarray, sizes: np.ndarray,
+    offsets: np.ndarray, cells: np.ndarray,
+) -> None:  # fmt: skip
+    """Fills in each cell's place in another layout, which has these `sizes` and `offsets`, and in
+    which our states are these `substates`."""
+    cell = 0
+    for rule in range(len(rules)):
+        parent, left, right = rules[rule, 0], rules[rule, 1], rules[rule, 2]
+        for a in range(states[parent], states[parent + 1]):
+            for b in range(states[left], states[left + 1]):
+                row = offsets[rule] + (substates[a] * sizes[left] + substates[b]) * sizes[right]
+                for c in range(states[right], states[right + 1]):
+                    cells[cell] = row + substates[c]
+                    cell += 1
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     """The substates of each symbol, and where each refined rule (a cell) lies in a flat array.
@@ -68,46 +87,30 @@ class Layout:
     def offsets(self) -> np.ndarray:
         return _starts(self.sizes[self.skeleton.rules].prod(axis=1))
 
-    def cells(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each cell's rule, and the states of its parent and children."""
-        rule = np.repeat(np.arange(len(self.skeleton.rules)), np.diff(self.offsets))
-        symbols = self.skeleton.rules[rule]
-        rest, right = np.divmod(
-            np.arange(len(rule)) - self.offsets[rule], self.sizes[symbols[:, 2]]
-        )
-        parent, left = np.divmod(rest, self.sizes[symbols[:, 1]])
-        return rule, self.states[symbols] + np.stack([parent, left, right], axis=1)
+    def by_parent(self, values: np.ndarray, first_rule: int = 0) -> np.ndarray:
+        """Given a value for each state, that of each cell's parent, from this rule on."""
+        parent, left, right = self.skeleton.rules[first_rule:].T
+        rows = self.sizes[parent]  # a rule's cells are a row for each of its parent's states
+        states = np.repeat(self.states[parent] - _starts(rows)[:-1], rows) + np.arange(rows.sum())
+        return np.repeat(values[states], np.repeat(self.sizes[left] * self.sizes[right], rows))
 
-    @cached_property
-    def parents(self) -> np.ndarray:
-        """Each cell's parent state."""
-        return self.cells()[1][:, 0].copy()
+    def parents(self, first_rule: int = 0) -> np.ndarray:
+        """Each cell's parent state, from this rule on."""
+        return self.by_parent(np.arange(len(self.codes)), first_rule)
 
     def cells_in(self, coarser: "Layout", state_map: np.ndarray) -> np.ndarray:
         """The cell of `coarser` that each of our cells falls in."""
-        rule, states = self.cells()
-        symbols = self.skeleton.rules[rule]
-        a, b, c = (state_map[states] - coarser.states[symbols]).T
-        sizes = coarser.sizes[symbols]
-        return coarser.offsets[rule] + (a * sizes[:, 1] + b) * sizes[:, 2] + c
+        substates = state_map - coarser.states[self.symbol_of]
+        cells = np.empty(self.offsets[-1], np.intp)
+        _map_cells(
+            self.skeleton.rules, self.states, substates, coarser.sizes, coarser.offsets, cells
+        )
+        return cells
 
     def recoded(self, codes: np.ndarray) -> tuple["Layout", np.ndarray]:
         """The layout in which a symbol's states with equal codes are one, and the map into it."""
         keys, state_map = np.unique(self.symbol_of << 32 | codes, return_inverse=True)
         return Layout(self.skeleton, np.bincount(keys >> 32), keys & 0xFFFFFFFF), state_map
-
-    @cached_property
-    def _sisters(self) -> tuple[np.ndarray, np.ndarray]:
-        rule, states = self.cells()
-        symbol = self.skeleton.rules[rule, 0]
-        size = self.sizes[symbol]
-        stride = np.diff(self.offsets)[rule] // size
-        return np.arange(len(rule)) - (states[:, 0] - self.states[symbol]) * stride, size
-
-    def mean_over_parents(self, weights: np.ndarray) -> np.ndarray:
-        """For each cell, the mean of the cells that differ from it only in the parent's state."""
-        group, size = self._sisters
-        return np.bincount(group, weights)[group] / size
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +120,7 @@ class Grammar:
 
     @cached_property
     def state_counts(self) -> np.ndarray:
-        return np.bincount(self.layout.parents, self.counts, len(self.layout.codes))
+        return np.bincount(self.layout.parents(), self.counts, len(self.layout.codes))
 
     def recoded(self, codes: np.ndarray) -> tuple["Grammar", np.ndarray]:
         layout, state_map = self.layout.recoded(codes)
@@ -159,4 +162,8 @@ class Grammar:
         layout = Layout(skeleton, state["sizes"], state["codes"])
         if layout.offsets[-1] != len(state["log_counts"]):
             raise ValueError("the grammar's counts do not match its rules")
-        return cls(layout, np.exp(state["log_counts"].astype(np.float64)))
+        if layout.sizes.min() < 1 or skeleton.rules.min() < 0 or (layout.codes >> 32).any():
+            raise ValueError("the grammar's numbers are out of range")  # kernels check no index
+        if layout.states[-1] != len(layout.codes) or len(layout.sizes) != len(skeleton.symbols):
+            raise ValueError("the grammar's states do not match its symbols")
+        return cls(layout, np.exp(state["log_counts"], dtype=np.float64))

@@ -12,7 +12,7 @@ from coord_rank.pcfg.forest import Forest, Rules, inside, kernel, outside, prune
 from coord_rank.pcfg.grammar import Grammar
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.pcfg.weights import maximize
-from coord_rank.pcfg.xbar import XBar, xbar_forest, xbar_inside
+from coord_rank.pcfg.xbar import FullChart, XBar, full_chart, xbar_forest
 from repro.corpora.penn import split_label
 
 MAX_TOKENS = 250
@@ -53,21 +53,15 @@ class Parser:
         self._levels: list[_Level] = []
         lexicons = []
         for _ in range(settings.cycles + 1):
-            rules, lexicon = maximize(grammar, settings, smooth=True)
-            layout, (grammar, state_map) = grammar.layout, grammar.projected()
-            coarser = state_map - grammar.layout.states[layout.symbol_of]
-            self._levels.insert(0, _Level(rules, layout.states, coarser))
+            finer, (grammar, state_map) = grammar, grammar.projected()
+            rules, lexicon = maximize(finer, settings, smooth=True)
+            coarser = state_map - grammar.layout.states[finer.layout.symbol_of]
+            self._levels.insert(0, _Level(rules, finer.layout.states, coarser))
             lexicons.append(lexicon)
         self._word_scores = lru_cache(4096)(lambda word: [x.scores(word) for x in lexicons[::-1]])
 
-        table, phrases = skeleton.rules[: skeleton.phrase_rules], skeleton.phrases
-        first = np.searchsorted(table[:, 0], np.arange(len(skeleton.symbols) + 1))
-        children = np.where(
-            table[:, 2] > 0, table[:, 1] * len(first) + table[:, 2], len(first) ** 2
-        )
-        order = np.argsort(children, kind="stable")
-        self._xbar = XBar(table, first, self._levels[0].rules.weights, phrases, order)
-        self._tags = np.array([split_label(name)[0] for name in skeleton.symbols[:phrases]])
+        self._xbar = XBar.of(skeleton, self._levels[0].rules.weights)
+        self._tags = np.array([split_label(tag)[0] for tag in skeleton.symbols[: skeleton.phrases]])
 
     def parse(self, words: Sequence[str], tags: Sequence[str] | None = None) -> Chart | None:
         """None if the grammar has no tree for these words. `tags` restricts the words' tags."""
@@ -77,8 +71,8 @@ class Parser:
             for scores, level in zip(lexical, self._levels):
                 mask = np.repeat(permitted, level.rules.sizes[: len(self._tags)], axis=1)
                 scores[:] = np.maximum(scores, 1e-6) * mask
-        full = xbar_inside(self._xbar, lexical[0])
-        if not 1e-290 < full[-1, -1, 0] < 1e290:
+        full = full_chart(self._xbar, lexical[0])
+        if not 1e-290 < full.root_score < 1e290:
             return None
         chart, finished = self._refine(words, lexical, full, self.threshold)
         if not finished:
@@ -86,7 +80,7 @@ class Parser:
         return chart
 
     def _refine(
-        self, words: Sequence[str], lexical: list[np.ndarray], full: np.ndarray, threshold: float
+        self, words: Sequence[str], lexical: list[np.ndarray], full: FullChart, threshold: float
     ) -> tuple[Chart | None, bool]:
         """The finest chart that has a parse, and whether that is the last level's."""
         forest, spans = xbar_forest(self._xbar, full, threshold)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coord_rank.pcfg.forest import Rules
+from coord_rank.pcfg.forest import Rules, exact_kernel
 from coord_rank.pcfg.grammar import Grammar
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.pcfg.signatures import signature
@@ -19,7 +19,8 @@ class Emissions:
         self.smoothing = smoothing
         skeleton = layout.skeleton
         offsets = layout.offsets[skeleton.phrase_rules :]
-        self.counts, self.states = grammar.counts[offsets[0] :], layout.parents[offsets[0] :]
+        self.counts = grammar.counts[offsets[0] :].copy()  # a view would keep every rule's alive
+        self.states = layout.parents(skeleton.phrase_rules)
         self.words = np.repeat(skeleton.entries, np.diff(offsets))
         self.first = np.searchsorted(self.words, np.arange(len(skeleton.words) + 1))
         self.totals = np.bincount(self.words, self.counts)
@@ -58,15 +59,33 @@ class Emissions:
         return scores + self.smoothing * (means - scores)
 
 
+@exact_kernel
+def _smooth(
+    weights: np.ndarray, offsets: np.ndarray, parents: np.ndarray, pulls: np.ndarray
+) -> None:
+    """Pulls each cell toward the mean of those that differ from it only in the parent's state.
+    For each rule, `parents` has the number of those states, and `pulls` the share of the way."""
+    for rule in range(len(parents)):
+        start, end = offsets[rule], offsets[rule + 1]
+        stride = (end - start) // parents[rule]
+        for first in range(start, start + stride):
+            total = 0.0
+            for cell in range(first, end, stride):
+                total += weights[cell]
+            mean = total / parents[rule]
+            for cell in range(first, end, stride):
+                weights[cell] += pulls[rule] * (mean - weights[cell])
+
+
 def maximize(grammar: Grammar, settings: GrammarSettings, smooth: bool) -> tuple[Rules, Emissions]:
-    layout = grammar.layout
+    layout, skeleton = grammar.layout, grammar.layout.skeleton
     lexicon = Emissions(grammar, settings.rare, settings.word_smoothing if smooth else 0.0)
-    weights = grammar.counts / (grammar.state_counts + _TINY)[layout.parents]
-    words = len(weights) - len(lexicon.counts)
-    weights[words:] = lexicon.seen()
+    weights = layout.by_parent(grammar.state_counts + _TINY)
+    np.divide(grammar.counts, weights, out=weights)
+    weights[len(weights) - len(lexicon.counts) :] = lexicon.seen()
     if smooth:
-        pull = layout.mean_over_parents(weights) - weights
-        weights[:words] += settings.rule_smoothing * pull[:words]
-        weights[words:] += settings.word_smoothing * pull[words:]
+        pulls = np.full(len(skeleton.rules), float(settings.word_smoothing))
+        pulls[: skeleton.phrase_rules] = settings.rule_smoothing
+        _smooth(weights, layout.offsets, layout.sizes[skeleton.rules[:, 0]], pulls)
     weights[weights < _TINY] = 0.0  # denormal numbers are slow
     return Rules(layout.sizes, layout.offsets, weights), lexicon

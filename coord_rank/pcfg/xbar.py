@@ -6,6 +6,8 @@ import numpy as np
 from numba import njit, uint64
 
 from coord_rank.pcfg.forest import LEFT, RIGHT, RULE, Forest, kernel
+from coord_rank.pcfg.grammar import Skeleton
+from coord_rank.pcfg.lanes import WIDTH, filled, load, multiply_add, store
 
 MAX_EDGES = 4_000_000
 
@@ -19,86 +21,125 @@ class XBar(NamedTuple):
     weights: np.ndarray
     phrases: int
     by_children: np.ndarray  # rule numbers: binary rules grouped by children, then unary ones
+    groups: np.ndarray  # where each group of those starts, and then their end
+
+    @classmethod
+    def of(cls, skeleton: Skeleton, weights: np.ndarray) -> "XBar":
+        rules, count = skeleton.rules[: skeleton.phrase_rules], len(skeleton.symbols)
+        first = np.searchsorted(rules[:, 0], np.arange(count + 1))
+        # Unary rules keep their order, in which a child is complete before its parent.
+        unary = count**2 + np.arange(len(rules))
+        children = np.where(rules[:, 2] > 0, rules[:, 1] * count + rules[:, 2], unary)
+        order = np.argsort(children, kind="stable")
+        groups = np.append(np.unique(children[order], return_index=True)[1], len(rules))
+        return cls(rules, first, weights, skeleton.phrases, order, groups)
 
 
-@kernel
-def xbar_inside(grammar: XBar, lexical: np.ndarray) -> np.ndarray:
-    """chart[length, A, start], so that all the spans of one length are scored as one vector.
+class FullChart(NamedTuple):
+    """I(A, start, length) is `scores[symbols[A] + lengths[length] + start]`, so that the spans of
+    one length lie in a row, and are scored `WIDTH` at a time. A tag has only the row of length 1.
+    A row ends in zeros, which the lanes past the sentence's end read and write. The empty
+    symbol, which is a unary rule's right child, scores 1 everywhere."""
 
-    I(B) I(C) is summed over the split points once, for all the rules with those children.
-    """
-    rules, _, weights, phrases, by_children = grammar
+    scores: np.ndarray
+    symbols: np.ndarray
+    lengths: np.ndarray
+
+    @property
+    def root_score(self) -> float:
+        return self.scores[self.symbols[-1] + self.lengths[-1]]
+
+
+def full_chart(grammar: XBar, lexical: np.ndarray) -> FullChart:
+    """The inside pass, given each word's score under each tag."""
     n, count = len(lexical), len(grammar.first) - 1
-    chart, below = np.zeros((n + 1, count, n)), np.zeros(n)
-    chart[1, :phrases] = lexical.T
-    for length in range(1, n + 1):
-        starts, children = uint64(n - length + 1), -1
-        for r in by_children:
-            a, b, c = rules[r, 0], rules[r, 1], rules[r, 2]
-            if c == 0:
-                for i in range(starts):
-                    below[i] = chart[length, b, i]
-            elif b * count + c != children:
-                children = b * count + c
-                for i in range(starts):
-                    below[i] = 0.0
-                low, high = _splits(length, b < phrases, c < phrases)
-                for k in range(low, high):
-                    for i in range(starts):
-                        below[i] += chart[k, b, i] * chart[length - k, c, i + uint64(k)]
-            weight = weights[r]
-            for i in range(starts):
-                chart[length, a, i] += weight * below[i]
+    rows = (np.arange(n, 0, -1) + 2 * WIDTH - 1) // WIDTH * WIDTH  # whole lanes, and one set more
+    sizes = np.where(np.arange(count) < grammar.phrases, rows[0], rows.sum())
+    memory = np.zeros(sizes.sum() + WIDTH)
+    scores = memory[-memory.ctypes.data // 8 % WIDTH :]  # starts at the edge of a cache line
+    scores[: grammar.phrases * rows[0]].reshape(-1, rows[0])[:, :n] = lexical.T
+    scores[: rows[0]] = 1.0
+    chart = FullChart(scores, np.cumsum(sizes) - sizes, np.cumsum([0, 0, *rows[:-1]]))
+    _inside(grammar, chart)
     return chart
 
 
 @njit(inline="always")
-def _splits(length: int, left_is_tag: bool, right_is_tag: bool) -> tuple[int, int]:
-    """The range of lengths that a left child can have. A tag covers just one word."""
-    return max(1, length - 1) if right_is_tag else 1, min(2, length) if left_is_tag else length
+def _splits(length: int, left: int, right: int, phrases: int) -> tuple[int, int]:
+    """The range of lengths that a rule's left child can have. A tag covers just one word, and the
+    empty symbol none."""
+    longest = length - 1 if right else length
+    low = max(1, longest) if right < phrases else 1
+    return low, 1 + (min(1, longest) if left < phrases else longest)
 
 
 @kernel
-def xbar_forest(grammar: XBar, inner: np.ndarray, threshold: float) -> tuple[Forest, np.ndarray]:
+def _inside(grammar: XBar, chart: FullChart) -> None:
+    """I(B) I(C) is summed over the split points once, for all the rules with those children."""
+    rules, _, weights, phrases, by_children, groups = grammar
+    scores, symbols, lengths = chart
+    n = len(lengths) - 1
+    for length in range(1, n + 1):
+        for group in range(uint64(len(groups) - 1)):
+            first, end = uint64(groups[group]), uint64(groups[group + uint64(1)])
+            b, c = rules[by_children[first], 1], rules[by_children[first], 2]
+            low, high = _splits(length, b, c, phrases)
+            if low >= high:
+                continue
+            for i in range(0, n - length + 1, WIDTH):
+                lefts, rights = symbols[b] + i, symbols[c] + i
+                below = filled(0.0)
+                for k in range(low, high):
+                    left = load(scores, lefts + lengths[uint64(k)])
+                    right = load(scores, rights + lengths[uint64(length - k)] + k)
+                    below = multiply_add(left, right, below)
+                for place in range(first, end):
+                    r = uint64(by_children[place])
+                    cell = symbols[uint64(rules[r, 0])] + lengths[length] + i
+                    store(scores, cell, multiply_add(filled(weights[r]), below, load(scores, cell)))
+
+
+@kernel
+def xbar_forest(grammar: XBar, chart: FullChart, threshold: float) -> tuple[Forest, np.ndarray]:
     """The outside pass, top down, which keeps the items and edges above the threshold.
 
     Returns the forest and its nodes' spans; it has no edges if it would exceed MAX_EDGES.
     """
     rules, first, weights, phrases = grammar[:4]
-    _, count, n = inner.shape
-    outer, numbers = np.zeros_like(inner), np.zeros(inner.size, np.int32)
+    inner, symbols, lengths = chart
+    n, count = len(lengths) - 1, len(symbols)
+    outer, numbers = np.zeros(inner.size), np.zeros(inner.size, np.int32)
     edges = np.empty((MAX_EDGES, 3), np.int32)  # only the pages that are written take memory
     nodes = []
     used = 0
-    outer[n, count - 1, 0] = 1.0 / inner[n, count - 1, 0]
+    root = symbols[count - 1] + lengths[n]
+    outer[root] = 1.0 / inner[root]
     for length in range(n, 0, -1):
-        for a in range(count - 1, 0, -1):
+        for a in range(count - 1, phrases - 1 if length > 1 else 0, -1):
             for i in range(n - length + 1):
-                if not outer[length, a, i] * inner[length, a, i] > threshold:
+                cell = uint64(symbols[a] + lengths[length] + i)
+                if not outer[cell] * inner[cell] > threshold:
                     continue
-                for r in range(first[a], first[a + 1]):
+                for r in range(uint64(first[a]), uint64(first[a + 1])):
                     b, c = rules[r, 1], rules[r, 2]
-                    above = outer[length, a, i] * weights[r]
-                    low, high = (
-                        _splits(length, b < phrases, c < phrases) if c else (length, length + 1)
-                    )
+                    above = outer[cell] * weights[r]
+                    low, high = _splits(length, b, c, phrases)
+                    lefts, rights = symbols[uint64(b)] + i, symbols[uint64(c)] + i
                     for k in range(low, high):
-                        left = inner[k, b, i]
-                        if left == 0:
-                            continue
-                        right = inner[length - k, c, i + k] if c else 1.0
-                        outer[k, b, i] += above * right
-                        if c:
-                            outer[length - k, c, i + k] += above * left
+                        left_cell = uint64(lefts + lengths[uint64(k)])
+                        right_cell = uint64(rights + lengths[uint64(length - k)] + k)
+                        left, right = inner[left_cell], inner[right_cell]
+                        outer[left_cell] += above * right
+                        outer[right_cell] += above * left
                         if above * left * right > threshold and used < MAX_EDGES:
                             edges[used, RULE] = r
-                            edges[used, LEFT] = (k * count + b) * n + i
-                            edges[used, RIGHT] = ((length - k) * count + c) * n + i + k if c else 0
+                            edges[used, LEFT] = left_cell
+                            edges[used, RIGHT] = right_cell if c else uint64(0)
                             used += 1
                 if used == MAX_EDGES:
                     return _bottom_up([(0, n, count - 1, 0)], edges[:0], numbers)
                 nodes.append((i, i + length, a, used))
-                numbers[(length * count + a) * n + i] = len(nodes)
+                numbers[cell] = len(nodes)
     return _bottom_up(nodes, edges[:used], numbers)
 
 

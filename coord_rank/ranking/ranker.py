@@ -17,6 +17,8 @@ from repro.neural.weights import Weights
 from repro.runtime.batching import map_batches
 from repro.storage.model_file import State
 
+_WORDS = 250  # ranked in one graph; more take more memory, and no less time
+
 
 def _sites(batch: Sequence[Parsed]) -> list[tuple[int, int, slice]]:
     """Each coordinator's sentence, its position, and its candidates' place among the scores."""
@@ -120,7 +122,7 @@ class Ranker:
                     results[n][position] = numbers[place]
             return results
 
-        return map_batches(run, sentences, lambda p: len(p.words) if p.candidates else 0, 1000)
+        return map_batches(run, sentences, lambda p: len(p.words) if p.candidates else 0, _WORDS)
 
     def state(self) -> State:
         weights = self.weights.arrays()

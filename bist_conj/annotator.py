@@ -111,6 +111,6 @@ class Annotator:
     @classmethod
     def restore(cls, state: State) -> "Annotator":
         tagger = restore_tagger(state["tagger"]) if state["tagger"] else None
-        coarse = dict(state.get("coarse_tags", {}))  # version 1 has none
+        coarse = dict(state["coarse_tags"])
         network, chained = FrozenNetwork.restore(state), state.get("chained_conjuncts")
         return cls(network, tagger, state["tag_column"], state["split_hyphens"], coarse, chained)

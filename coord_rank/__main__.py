@@ -10,12 +10,12 @@ from pathlib import Path
 from tqdm import tqdm
 
 from coord_rank.lists import joiner_names
-from coord_rank.models.loading import load_system
+from coord_rank.lists.meanings import ASSERTED, READINGS
+from coord_rank.models.loading import load_model
 from coord_rank.models.names import DEFAULT_MODEL
 from coord_rank.output.formats import FORMATS, SIGNATURES, SUFFIXES, Output, Written
 from coord_rank.prediction.predictor import BATCH, Predictor
 from coord_rank.prediction.workers import rendered
-from coord_rank.rewriting.results import ASSERTED, READINGS
 from repro import sources
 from repro.documents.forms import RECORD_FORMS
 from repro.errors import InputError
@@ -153,10 +153,10 @@ def main() -> None:
     parser = _parser()
     arguments = _arguments(parser)
     inputs, output = _inputs(parser, arguments), _output(arguments)
-    predictor = Predictor(load_system(arguments.model).with_joiners(arguments.joiners))
-    read = [*inputs.paths, arguments.abbreviations, predictor.system.path]
+    predictor = Predictor(load_model(arguments.model).with_joiners(arguments.joiners))
+    read = [*inputs.paths, arguments.abbreviations, predictor.model.path]
     destination.refuse_to_replace(arguments.output, read)
-    sentences = _sentences(arguments.text, inputs, predictor.system.split_hyphens)
+    sentences = _sentences(arguments.text, inputs, predictor.model.split_hyphens)
     batches = sources.batches_from(inputs.paths, sentences, BATCH)
     live = any(map(is_live, inputs.paths))
     results = rendered(predictor, output, batches, arguments.jobs, live)

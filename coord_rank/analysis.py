@@ -2,10 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import InitVar, asdict, dataclass, field, replace
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from coord_rank.lists.coordination import Coordination, Span, Syntax
-from coord_rank.rewriting.results import ASSERTED, READINGS, Expansion, SimpleSentence
+from coord_rank.lists.meanings import ASSERTED, READINGS
+from coord_rank.models.loading import from_the_default
+from coord_rank.readings.interpreted import Interpreted
+from coord_rank.readings.reader import Reading, Readings
+from coord_rank.rewriting.results import Expansion, SimpleSentence
 from coord_rank.rewriting.splitter import Splitter
 from repro.text.sentences import Sentence
 from repro.text.tokens import Range, ranges_of
@@ -22,11 +27,38 @@ class TextSpan:
     text: str
 
 
+class _OnDemand:
+    """A field that is asked of the reader only when it is read, since for a model with no reader
+    of its own that runs a second model. A value that the constructor is given holds."""
+
+    def __init__(self, part: Callable[[Reading], Any]) -> None:
+        self.part = part
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __set__(self, phrase: "CoordinatedPhrase", given: Any) -> None:
+        vars(phrase)[self.name] = None if given is self else given
+
+    def __get__(self, phrase: "CoordinatedPhrase | None", owner: type) -> Any:
+        if phrase is None:
+            return self
+        given, splitter = vars(phrase)[self.name], _splitter_of(phrase)
+        if given is not None or splitter is None:
+            return given
+        return self.part(splitter.interpreted.reading(phrase.coordinator.start))
+
+
+def _on_demand(part: str) -> Any:
+    return field(default=_OnDemand(attrgetter(part)), compare=False)
+
+
 @dataclass(frozen=True)
 class CoordinatedPhrase:
     """The coordinators of one list share a `group`, counted from 1 in each sentence.
 
-    `reading` is one of `READINGS`. A phrase that no model found has none, and no `expansions`.
+    `reading` is one of `READINGS`, and `denied` says whether the sentence has its conjuncts absent,
+    untrue or forbidden. A phrase that no model found has neither, and no `expansions`.
     """
 
     coordinator: TextSpan
@@ -34,7 +66,8 @@ class CoordinatedPhrase:
     type: str
     score: float
     group: int = field(default=0, compare=False)
-    reading: str | None = field(default=None, compare=False)
+    reading: str | None = _on_demand("label")
+    denied: bool | None = _on_demand("denied")
     _splitter: InitVar[Splitter | None] = None
 
     def __post_init__(self, _splitter: Splitter | None) -> None:
@@ -50,17 +83,6 @@ class CoordinatedPhrase:
         conjuncts = tuple((span.start, span.end) for span in self.conjuncts)
         start, end = self.coordinator.start, self.coordinator.end
         return Coordination(start, conjuncts, self.type, self.score, end - start)
-
-
-def _reading(phrase: CoordinatedPhrase) -> str | None:
-    given, splitter = vars(phrase).get("reading"), _splitter_of(phrase)
-    return given or (splitter.reading(phrase._in_tokens()) if splitter else None)
-
-
-# The field is filled in on demand, since for a model without syntax that runs a second model.
-CoordinatedPhrase.reading = property(  # type: ignore[assignment, misc]
-    _reading, lambda phrase, given: vars(phrase).update(reading=given)
-)
 
 
 @dataclass(frozen=True)
@@ -124,9 +146,10 @@ class Analysis:
         """The user may have built this analysis, or taken coordinations out of it."""
         found, splitter = [phrase._in_tokens() for phrase in self.coordinations], _splitter_of(self)
         if splitter is None:
-            return Splitter(Sentence(self.text, ranges_of(self.tokens, self.text)), found)
-        if splitter.found != found:
-            return Splitter(splitter.sentence, found, splitter.syntax)
+            sentence = Sentence(self.text, ranges_of(self.tokens, self.text))
+            return Splitter(Interpreted(sentence, found, from_the_default))
+        if splitter.interpreted.found != found:
+            return Splitter(splitter.interpreted.with_coordinations(found))
         return splitter
 
     def _repr_html_(self) -> str:
@@ -150,7 +173,7 @@ def _splitter_of(result: CoordinatedPhrase | Analysis) -> Splitter | None:
 def syntax_of(analysis: Analysis) -> Syntax | None:
     """What its model gave, with which `analysis_of` can make it again."""
     splitter = _splitter_of(analysis)
-    return splitter.syntax if splitter else None
+    return splitter.interpreted.own_syntax if splitter else None
 
 
 def analysis_of(
@@ -158,6 +181,7 @@ def analysis_of(
     found: Sequence[Coordination],
     skipped: str | None = None,
     syntax: Syntax | None = None,
+    readings: Readings | None = None,
 ) -> Analysis:
     def located(span: Span) -> TextSpan:
         first, last = view.to_source(view.ranges[span[0]][0], view.ranges[span[1] - 1][1])
@@ -165,7 +189,7 @@ def analysis_of(
 
     view = sentence.view
     rounded = [replace(c, score=round(c.score, 3)) for c in found]
-    splitter = Splitter(sentence, rounded, syntax)
+    splitter = Splitter(Interpreted(sentence, rounded, from_the_default, syntax, readings))
     groups: dict[tuple[Span, ...], int] = {}
     phrases = [
         CoordinatedPhrase(

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from coord_rank.analysis import Analyses, Analysis
 from coord_rank.lists import joiner_names
-from coord_rank.models.loading import System, load_system
+from coord_rank.lists.meanings import ASSERTED
+from coord_rank.models.loading import LoadedModel, load_model
 from coord_rank.models.names import DEFAULT_MODEL
 from coord_rank.output.formats import Output
 from coord_rank.output.table import COLUMNS
 from coord_rank.prediction.predictor import Predictor
-from coord_rank.rewriting.results import ASSERTED
 from repro.documents.document import ReadOptions
 from repro.documents.forms import TEXT_FORMS
 from repro.given_texts import GivenText
@@ -30,16 +30,16 @@ class Model(TextModel[Sentence, Analysis]):
     _forms = TEXT_FORMS
     _results = Analyses
 
-    def __init__(self, system: System) -> None:
-        self._predictor = Predictor(system)
+    def __init__(self, model: LoadedModel) -> None:
+        self._predictor = Predictor(model)
 
     @property
     def joiners(self) -> tuple[str, ...]:
         """The words and marks that it takes for coordinators."""
-        return self._predictor.system.joiners
+        return self._predictor.model.joiners
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(load, joiners=self.joiners), (self._predictor.system.path,)
+        return partial(load, joiners=self.joiners), (self._predictor.model.path,)
 
     def table(
         self,
@@ -81,4 +81,4 @@ def load(
 ) -> Model:
     """A built-in model by name, a model file, or a training folder. A file is read once in a
     process, and again if it changes. `joiners` are as for `--joiners`."""
-    return Model(load_system(name_or_path).with_joiners(joiners))
+    return Model(load_model(name_or_path).with_joiners(joiners))

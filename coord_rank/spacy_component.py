@@ -11,10 +11,10 @@ from spacy.tokens import Doc, Span
 
 from coord_rank.analysis import Analysis
 from coord_rank.lists import joiner_names
-from coord_rank.models.loading import System, load_system, system_from_bytes
+from coord_rank.lists.meanings import ASSERTED, READINGS
+from coord_rank.models.loading import LoadedModel, load_model, model_from_bytes
 from coord_rank.models.names import BUILT_IN, DEFAULT_MODEL, MODEL_FILE
 from coord_rank.prediction.predictor import Predictor
-from coord_rank.rewriting.results import ASSERTED, READINGS
 from coord_rank.spacy import extensions, record
 from coord_rank.spacy.extensions import SpacyCoordination
 from repro.runtime import logs
@@ -69,7 +69,7 @@ class Component:
         self.readings, self.min_score = tuple(readings), min_score
         self.keep_entities, self.abbreviations = keep_entities, tuple(abbreviations)
         self.joiners = joiner_names.parse(joiners)
-        self._loaded: System | None = None
+        self._loaded: LoadedModel | None = None
         register_extensions()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -81,24 +81,24 @@ class Component:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(vars(Component(DEFAULT_MODEL)) | state | {"_loaded": None})
 
-    def _system(self) -> System:
+    def _model(self) -> LoadedModel:
         """Loaded late, since `from_disk` may bring a model whose first path is gone.
 
         Not a property: spaCy probes a component's attributes before it calls `from_disk`.
         """
         if self._loaded is None:
             if isinstance(self.source, bytes):
-                self._loaded = system_from_bytes(self.source)
+                self._loaded = model_from_bytes(self.source)
             else:
-                self._loaded = load_system(self.source)
+                self._loaded = load_model(self.source)
         return self._loaded
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 64) -> Iterator[Doc]:
-        predictor = Predictor(self._system().with_joiners(self.joiners))
-        hyphens = predictor.system.split_hyphens
+        predictor = Predictor(self._model().with_joiners(self.joiners))
+        hyphens = predictor.model.split_hyphens
         options = record.Options(hyphens, self.readings, self.min_score)
         unread, waiting = tee(docs)
         sentences = (record.sentences_in(doc, hyphens, self.abbreviations) for doc in unread)
@@ -113,7 +113,7 @@ class Component:
         """A model that is not built in travels with the pipeline."""
         if isinstance(self.source, bytes):
             return self.source
-        path = self._system().path
+        path = self._model().path
         return b"" if path.parent == BUILT_IN.resolve() else path.read_bytes()
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "Component":

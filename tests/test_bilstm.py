@@ -8,7 +8,7 @@ from conftest import QUICK_SPANS, python, refusal
 
 from coord_rank.gold.metrics import corpus_counts
 from coord_rank.lists.joiners import PAPER_JOINERS
-from coord_rank.models.loading import load_system
+from coord_rank.models.loading import load_model
 from coord_rank.spans.bilstm import features
 from coord_rank.spans.bilstm.scorer import BiLSTMScorer
 from coord_rank.spans.bilstm.settings import SpanSettings
@@ -102,7 +102,7 @@ def test_the_batched_scorer_equals_the_slow_one_on_every_pair():
 
 def test_the_saved_model_predicts_as_training_scored_it(span_run):
     gold = corpus_parts("sample", False)["dev"].gold(PAPER_JOINERS)
-    found = load_system(span_run[0]).finder.find([s.words for s in gold])
+    found = load_model(span_run[0]).finder.find([s.words for s in gold])
     counts = corpus_counts([f.coordinations for f in found], gold)
     stored = json.loads((span_run[0] / "results.json").read_bytes())
     assert json.loads(json.dumps(counts)) == stored["splits"]["dev"]["systems"]["spans"]

@@ -10,7 +10,7 @@ from coord_rank.analysis import analysis_of
 from coord_rank.gold.metrics import corpus_counts
 from coord_rank.gold.splits import Split
 from coord_rank.lists.coordination import Coordination
-from coord_rank.models.loading import load_system
+from coord_rank.models.loading import load_model
 from coord_rank.output.render import as_brackets
 from repro.scores import Counts
 from repro.text.sentences import Sentence
@@ -31,7 +31,7 @@ def test_training_ends_with_a_table_and_the_next_command(ranker_run):
 
 def test_the_saved_model_predicts_as_training_scored_it(ranker_run):
     gold = Split.of_corpus("sample", "dev").sentences
-    found = load_system(ranker_run[0]).finder.find([s.words for s in gold])
+    found = load_model(ranker_run[0]).finder.find([s.words for s in gold])
     stored = json.loads((ranker_run[0] / "results.json").read_bytes())
     counts = corpus_counts([f.coordinations for f in found], gold)
     assert json.loads(json.dumps(counts)) == stored["splits"]["dev"]["systems"]["ranker"]
@@ -169,7 +169,7 @@ def test_brackets_nest_and_are_numbered_only_when_they_cross():
 @pytest.mark.parametrize("name, least", [("genia", 68), ("english", 74)])
 def test_built_in_models_hold_their_accuracy_on_genia_dev(name, least):
     gold = Split.of_corpus("genia", "dev").sentences
-    found = load_system(name).finder.find([s.words for s in gold])
+    found = load_model(name).finder.find([s.words for s in gold])
     assert Counts.total(corpus_counts([f.coordinations for f in found], gold)["inner"]).f1 > least
 
 

@@ -17,7 +17,7 @@ from coord_rank import train as command
 from coord_rank.gold.metrics import corpus_counts
 from coord_rank.gold.sources import MIXTURES
 from coord_rank.lists.joiners import JOINERS, PAPER_JOINERS
-from coord_rank.models.loading import load_system
+from coord_rank.models.loading import load_model
 from coord_rank.models.names import KIND, MODEL_FILE
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.finder import SpanFinder
@@ -88,7 +88,7 @@ def results(folder):
 
 
 def finder_in(folder):
-    return load_system(folder).finder
+    return load_model(folder).finder
 
 
 def answers(finder, sentences):
@@ -196,7 +196,7 @@ def test_a_sentence_with_no_site_or_one_word_is_parsed_on_request(kind, runs):
 def test_every_word_has_its_own_pieces_whatever_its_characters(runs):
     chance = random.Random(5)
     letters = "aZ9-'.ñİß中😀\u0301\u200d\ufffd\x00\ud800\u0627"
-    for pieces in (finder_in(runs["onnx"]).scorer.pieces, load_system().finder.scorer.pieces):
+    for pieces in (finder_in(runs["onnx"]).scorer.pieces, load_model().finder.scorer.pieces):
         for _ in range(100):
             sizes = [chance.choice([1, 2, 5, 300]) for _ in range(chance.randint(1, 30))]
             words = ["".join(chance.choices(letters, k=size)) for size in sizes]

@@ -13,7 +13,7 @@ import coord_rank
 from coord_rank.analysis import analysis_of
 from coord_rank.lists.coordination import Coordination
 from coord_rank.lists.joiners import PAPER_JOINERS
-from coord_rank.models.loading import System
+from coord_rank.models.loading import LoadedModel
 from coord_rank.output.formats import Output
 from coord_rank.spans.finder import SpanFinder
 from repro.text.sentences import sentence_of
@@ -176,7 +176,7 @@ LEARNED = (*PAPER_JOINERS, "as well as", "&", ",")
     ],
 )
 def test_joiners_are_named_or_spelled(typed, kinds):
-    chosen = System(None, SpanFinder(None, LEARNED), True, PAPER_JOINERS).with_joiners(typed)
+    chosen = LoadedModel(None, SpanFinder(None, LEARNED), True, PAPER_JOINERS).with_joiners(typed)
     assert chosen.joiners == chosen.finder.joiners == kinds
 
 

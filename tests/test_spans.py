@@ -12,7 +12,7 @@ from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import Annotated, annotate_all
 from coord_rank.lists.coordination import Coordination
 from coord_rank.lists.joiners import JOINERS, PAPER_JOINERS
-from coord_rank.models.loading import load_system
+from coord_rank.models.loading import load_model
 from coord_rank.spans.calibration import Scored, calibrated, calibration_error, with_precise_joiners
 from coord_rank.spans.decoder import decode, options
 from coord_rank.spans.finder import SpanFinder
@@ -268,7 +268,7 @@ def test_the_added_corpora_have_their_stated_files_and_no_split_shares_one():
 
 @pytest.mark.parametrize("name", ["english", "a BiLSTM"])
 def test_an_answer_does_not_depend_on_its_batch(name, span_run):
-    finder = load_system(name if name == "english" else span_run[0]).finder
+    finder = load_model(name if name == "english" else span_run[0]).finder
     sentences = [s.words for s in Split.of_corpus("sample", "train").sentences]
     for words, (together, _) in zip(sentences, finder.find(sentences)):
         ((alone, _),) = finder.find([words])

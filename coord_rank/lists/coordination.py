@@ -1,8 +1,10 @@
 """A coordination, and the one interface that every system meets."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
+
+import numpy as np
 
 Span = tuple[int, int]  # token indices, 0-based and half-open
 SENTENCES = frozenset({"S", "SINV", "SQ", "SBARQ"})  # the Penn categories of a whole sentence
@@ -13,7 +15,9 @@ CLAUSES = SENTENCES | {"SBAR"}
 class Coordination:
     """All the conjuncts of a phrase, in order, as seen from one of its coordinators.
 
-    The coordinator is `width` tokens from `coordinator` on, and spells its kind of joiner.
+    The coordinator is `width` tokens from `coordinator` on, and spells its kind of joiner. `score`
+    is the chance that the two conjuncts beside it are right, and `start_score` that those before
+    them are too.
     """
 
     coordinator: int
@@ -21,6 +25,7 @@ class Coordination:
     type: str
     score: float = 1.0
     width: int = 1
+    start_score: float = field(default=1.0, compare=False)
 
     @property
     def coordinator_span(self) -> Span:
@@ -79,10 +84,26 @@ class Syntax:
 
 
 class Findings(NamedTuple):
-    """`syntax` is None if the model gives none, or the sentence had nothing that could join."""
+    """`syntax` is None if the model gives none, or the sentence had nothing that could join.
+
+    `states` are an encoder's, (words + 2, state), from which its reader reads the lists.
+    """
 
     coordinations: list[Coordination]
     syntax: Syntax | None = None
+    states: np.ndarray | None = None
+
+    def shifted(self, tokens: int) -> "Findings":
+        """For the sentence with that many tokens of a list's marker before it, which have the
+        state of the start mark."""
+        if not tokens:
+            return self
+        found, syntax, states = self
+        return Findings(
+            [coordination.shifted(tokens) for coordination in found],
+            syntax and syntax.shifted(tokens),
+            None if states is None else np.pad(states, ((tokens, 0), (0, 0)), "edge"),
+        )
 
 
 class Finder(Protocol):

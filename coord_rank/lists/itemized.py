@@ -52,10 +52,8 @@ def _with_list(findings: Findings, words: Sequence[str], items: Sequence[Span]) 
     found = [fitted for c in findings.coordinations if (fitted := _fitted(c, items))]
     found += [Coordination(c.start, tuple(items), kind, width=c.end - c.start) for c in joining]
     found.sort(key=lambda coordination: coordination.coordinator)
-    if findings.syntax is None:
-        return Findings(found)
     known = dict.fromkeys([*items, (items[0][0], items[-1][1])], kind)
-    return Findings(found, findings.syntax.with_phrases(known))
+    return Findings(found, findings.syntax and findings.syntax.with_phrases(known), findings.states)
 
 
 def with_lists(findings: Findings, view: View) -> Findings:

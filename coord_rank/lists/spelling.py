@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from coord_rank.lists.coordination import is_punctuation
 from coord_rank.lists.joiners import PAPER_JOINERS
+from repro.text.sentences import marker_length
 from repro.text.tokens import plain
+from repro.text.view import View
 
 
 def _is_abbreviation(words: Sequence[str], index: int) -> bool:
@@ -31,3 +33,11 @@ def model_words(tokens: Sequence[str]) -> list[str]:
         elif index and word.lower() in PAPER_JOINERS:
             words[index] = word.lower()
     return words
+
+
+def shown_words(view: View) -> tuple[int, list[str]]:
+    """How many tokens a model is not shown, and the rest. A bullet or an item's number is no part
+    of any conjunct."""
+    length = marker_length(view.text)
+    hidden = sum(end < length for _, end in view.ranges[:-1]) if length else 0
+    return hidden, model_words(view.words[hidden:])

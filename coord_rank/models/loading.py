@@ -1,31 +1,36 @@
-"""A model file's system, loaded once in a process."""
+"""A model file's finder and reader, loaded once in a process."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coord_rank.lists import joiner_names
-from coord_rank.lists.coordination import Finder, Findings
+from coord_rank.lists.coordination import Finder, Findings, Syntax
 from coord_rank.lists.joiners import PAPER_JOINERS
+from coord_rank.lists.spelling import shown_words
+from coord_rank.lists.tree import ListNode
 from coord_rank.models.names import BUILT_IN, DEFAULT_MODEL, KIND, MODEL_FILE
-from coord_rank.models.restoring import restore_finder
+from coord_rank.models.restoring import restore_finder, restore_reader
+from coord_rank.readings.reader import Reader, Readings
 from coord_rank.spans.finder import SpanFinder
 from repro.runtime import forking
 from repro.storage import loading, model_file
 from repro.storage.model_file import State
+from repro.text.view import View
 
 
 @dataclass(frozen=True)
-class System:
-    """`joiners` are the kinds that it reports."""
+class LoadedModel:
+    """`joiners` are the kinds that it reports. A model that learned no readings has no `reader`."""
 
     path: Path
     finder: Finder
     split_hyphens: bool
     joiners: tuple[str, ...]
+    reader: Reader | None = None
 
-    def with_joiners(self, joiners: str | Iterable[str]) -> "System":
-        """A system with the same network."""
+    def with_joiners(self, joiners: str | Iterable[str]) -> "LoadedModel":
+        """A model with the same network."""
         names, finder = joiner_names.parse(joiners), self.finder
         if not isinstance(finder, SpanFinder):
             kinds = joiner_names.kinds_named(names, self.joiners, PAPER_JOINERS)
@@ -38,23 +43,28 @@ class System:
             return self.finder.find(sentences)
 
 
-def _system(path: Path, state: State) -> System:
-    finder = restore_finder(state, path)
+def _loaded(path: Path, state: State) -> LoadedModel:
+    finder, hyphens = restore_finder(state, path), bool(state["split_hyphens"])
     joiners = finder.joiners if isinstance(finder, SpanFinder) else PAPER_JOINERS
-    return System(path.resolve(), finder, bool(state["split_hyphens"]), joiners)
+    return LoadedModel(path.resolve(), finder, hyphens, joiners, restore_reader(state))
 
 
-def load_system(name_or_path: str | Path = DEFAULT_MODEL) -> System:
-    return loading.from_file(model_file.locate(name_or_path, BUILT_IN, MODEL_FILE), KIND, _system)
+def load_model(name_or_path: str | Path = DEFAULT_MODEL) -> LoadedModel:
+    return loading.from_file(model_file.locate(name_or_path, BUILT_IN, MODEL_FILE), KIND, _loaded)
 
 
-def system_from_bytes(content: bytes) -> System:
-    return loading.from_bytes(content, Path(MODEL_FILE), KIND, _system)
+def model_from_bytes(content: bytes) -> LoadedModel:
+    return loading.from_bytes(content, Path(MODEL_FILE), KIND, _loaded)
 
 
-def default_findings(words: Sequence[str]) -> Findings:
-    """The default model's answer, with its syntax even where nothing could be joined."""
-    finder = load_system(BUILT_IN / f"{DEFAULT_MODEL}.model").finder
-    assert isinstance(finder, SpanFinder)
+def from_the_default(view: View, lists: Sequence[ListNode]) -> tuple[Syntax, Readings]:
+    """The default model's syntax for a sentence, and its readings of any model's lists."""
+    model = load_model(BUILT_IN / f"{DEFAULT_MODEL}.model")
+    assert isinstance(model.finder, SpanFinder) and model.reader, "the default has no reader"
+    if not view.ranges:
+        return Syntax((), {}), {}
+    hidden, words = shown_words(view)
     with forking.held_off():
-        return finder.find([words], parse_all=True)[0]
+        _, syntax, states = model.finder.find([words], parse_all=True)[0].shifted(hidden)
+    assert syntax is not None and states is not None
+    return syntax, model.reader.read(states, lists)

@@ -1,10 +1,11 @@
-"""The system that a model file holds."""
+"""The finder and the reader that a model file's state describes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from coord_rank.lists.coordination import Finder
+from coord_rank.readings.reader import Reader
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.scores import Scorer
 from repro.errors import InputError, NewerRelease
@@ -28,15 +29,15 @@ def transformer_extra(who: str) -> Iterator[None]:
 
 def _restore_scorer(state: State, path: Path) -> Scorer:
     """Each network library is imported only when a model needs it."""
-    match state.get("scorer", "bilstm"):
+    match state["scorer"]:
         case "bilstm":
             from coord_rank.spans.bilstm.scorer import BiLSTMScorer
 
             return BiLSTMScorer.restore(state)
         case "onnx":
-            from coord_rank.spans.transformer.onnx_scorer import OnnxScorer
+            from coord_rank.spans.transformer.onnx_scorer import OnnxScorer, SingleGraphScorer
 
-            return OnnxScorer(state)
+            return SingleGraphScorer(state) if "single" in state["graphs"] else OnnxScorer(state)
         case "adapters":
             with transformer_extra(f"{path.name}: this model"):
                 from coord_rank.spans.transformer.torch_scorer import TorchScorer
@@ -59,3 +60,7 @@ def restore_finder(state: State, path: Path) -> Finder:
     if state["system"] == "spans":
         return restore_span_finder(state, path)
     raise InputError(f"{path}: holds a system that this release lacks; upgrade the package")
+
+
+def restore_reader(state: State) -> Reader | None:
+    return Reader.restore(state["reader"]) if state.get("reader") else None

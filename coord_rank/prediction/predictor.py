@@ -7,24 +7,19 @@ from coord_rank.analysis import Analysis, analysis_of
 from coord_rank.lists.coordination import Coordination, Findings
 from coord_rank.lists.itemized import with_lists
 from coord_rank.lists.joiners import PAPER_JOINERS
-from coord_rank.lists.spelling import model_words
-from coord_rank.models.loading import System
+from coord_rank.lists.spelling import model_words, shown_words
+from coord_rank.lists.tree import tree_of
+from coord_rank.models.loading import LoadedModel
 from repro.documents.document import ReadOptions
 from repro.runtime import logs
 from repro.runtime.batching import chunks
 from repro.sources import file_sentences
-from repro.text.sentences import Sentence, marker_length, read_sentences
+from repro.text.sentences import Sentence, read_sentences
 from repro.text.view import View
 
 log = logs.logger(__name__)
 
 BATCH = 256  # sentences
-
-
-def _marker_tokens(view: View) -> int:
-    """A bullet or an item's number is no part of any conjunct, so a model does not see it."""
-    length = marker_length(view.text)
-    return sum(end < length for _, end in view.ranges[:-1]) if length else 0
 
 
 def _only(joiners: Sequence[str], found: list[Coordination], view: View) -> list[Coordination]:
@@ -35,21 +30,9 @@ def _only(joiners: Sequence[str], found: list[Coordination], view: View) -> list
     return [c for c in found if words[c.coordinator].lower() not in left_out]
 
 
-def _located(
-    sentence: Sentence, findings: Findings, hidden: int, joiners: Sequence[str]
-) -> Analysis:
-    """`findings` are of the sentence's tokens after the first `hidden`."""
-    found, syntax = findings
-    if hidden:
-        found = [coordination.shifted(hidden) for coordination in found]
-        syntax = syntax and syntax.shifted(hidden)
-    found, syntax = with_lists(Findings(found, syntax), sentence.view)
-    return analysis_of(sentence, _only(joiners, found, sentence.view), None, syntax)
-
-
 @dataclass(frozen=True)
 class Predictor:
-    system: System
+    model: LoadedModel
 
     def read(
         self,
@@ -59,26 +42,34 @@ class Predictor:
         abbreviations: Sequence[str] = (),
     ) -> Iterator[Sentence]:
         """Lazily, in the tokens that the model was trained on."""
-        hyphens = self.system.split_hyphens
+        hyphens = self.model.split_hyphens
         return read_sentences(lines, document, form, hyphens, abbreviations=abbreviations)
 
     def read_file(self, path: str, options: ReadOptions) -> Iterator[Sentence]:
         """`read` for a file of any form, or a pipe."""
-        return file_sentences(path, self.system.split_hyphens, options)
+        return file_sentences(path, self.model.split_hyphens, options)
 
     def analyse(self, batch: Sequence[Sentence]) -> list[Analysis]:
         """One analysis for each sentence, even one that is skipped."""
         reasons = [self._reason_to_skip(sentence) for sentence in batch]
         views = {n: sentence.view for n, sentence in enumerate(batch) if not reasons[n]}
-        hidden = {n: _marker_tokens(view) for n, view in views.items()}
-        shown = {n: view.words[hidden[n] :] for n, view in views.items() if view.ranges}
-        findings = dict(zip(shown, self.system.find(list(map(model_words, shown.values())))))
+        shown = {n: shown_words(view) for n, view in views.items() if view.ranges}
+        found = self.model.find([words for _, words in shown.values()])
+        findings = {n: own.shifted(hidden) for (n, (hidden, _)), own in zip(shown.items(), found)}
         return [
-            _located(sentence, findings[n], hidden[n], self.system.joiners)
+            self._analysis(sentence, findings[n])
             if n in findings
             else analysis_of(sentence, [], reasons[n])
             for n, sentence in enumerate(batch)
         ]
+
+    def _analysis(self, sentence: Sentence, findings: Findings) -> Analysis:
+        view, reader, readings = sentence.view, self.model.reader, None
+        found, syntax, states = with_lists(findings, view)
+        found = _only(self.model.joiners, found, view)
+        if found and reader and states is not None:
+            readings = reader.read(states, list(tree_of(found, model_words(view.words))))
+        return analysis_of(sentence, found, None, syntax, readings)
 
     def stream(self, sentences: Iterable[Sentence]) -> Iterator[Analysis]:
         """`analyse` for any number of sentences."""
@@ -86,7 +77,7 @@ class Predictor:
             yield from self.analyse(batch)
 
     def _reason_to_skip(self, sentence: Sentence) -> str | None:
-        limit = self.system.finder.max_tokens
+        limit = self.model.finder.max_tokens
         if sentence.skipped or len(sentence.ranges) <= limit:
             return sentence.skipped
         reason = f"{len(sentence.ranges)} tokens, over the limit of {limit}"

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable
 from functools import partial
 from pathlib import Path
 
-from coord_rank.models.loading import load_system
+from coord_rank.models.loading import load_model
 from coord_rank.output.formats import Output, Written
 from coord_rank.prediction.predictor import Predictor
 from repro.runtime.parallel import in_order
@@ -19,7 +19,7 @@ def _written(predictor: Predictor, output: Output, batch: list[Sentence]) -> lis
 def _in_worker(
     model: Path, joiners: tuple[str, ...], output: Output, batch: list[Sentence]
 ) -> list[Written]:
-    return _written(Predictor(load_system(model).with_joiners(joiners)), output, batch)
+    return _written(Predictor(load_model(model).with_joiners(joiners)), output, batch)
 
 
 def rendered(
@@ -32,5 +32,5 @@ def rendered(
     if jobs is None and "torch" in sys.modules:  # it takes all the cores itself, or the one GPU
         jobs = 1
     here = partial(_written, predictor, output)
-    in_worker = partial(_in_worker, predictor.system.path, predictor.system.joiners, output)
+    in_worker = partial(_in_worker, predictor.model.path, predictor.model.joiners, output)
     return in_order(here, in_worker, batches, jobs, is_live)

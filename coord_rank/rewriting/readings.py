@@ -2,13 +2,7 @@
 
 from collections.abc import Mapping
 
-from coord_rank.rewriting.dependence import cannot_be_cut, is_dependent, is_illustrated
-from coord_rank.rewriting.groups import is_collective
-from coord_rank.rewriting.names import is_name
-from coord_rank.rewriting.negation import denies_jointly, frees_a_conjunct, ruled_out
-from coord_rank.rewriting.pairing import Pairing
-from coord_rank.rewriting.place import Place
-from coord_rank.rewriting.results import (
+from coord_rank.lists.meanings import (
     ALTERNATIVES,
     ASSERTED,
     DEPENDENT,
@@ -18,6 +12,12 @@ from coord_rank.rewriting.results import (
     RESPECTIVELY,
     TOGETHER,
 )
+from coord_rank.rewriting.dependence import cannot_be_cut, is_dependent, is_illustrated
+from coord_rank.rewriting.groups import is_collective
+from coord_rank.rewriting.names import is_name
+from coord_rank.rewriting.negation import denies_jointly, frees_a_conjunct, ruled_out
+from coord_rank.rewriting.pairing import Pairing
+from coord_rank.rewriting.place import Place
 from coord_rank.rewriting.scope import is_conditional, is_denied, narrows_a_noun, negations
 from coord_rank.rewriting.series import Series
 

@@ -6,8 +6,8 @@ from itertools import islice, product
 from math import prod
 
 from coord_rank.lists.coordination import Coordination, Syntax
-from coord_rank.lists.spelling import model_words
-from coord_rank.models.loading import default_findings
+from coord_rank.lists.meanings import NAME, READINGS, RESPECTIVELY
+from coord_rank.readings.interpreted import Interpreted
 from coord_rank.rewriting.check import keeps_the_words, may_expand, may_split
 from coord_rank.rewriting.confidence import confidence
 from coord_rank.rewriting.dependence import cannot_be_cut
@@ -17,12 +17,10 @@ from coord_rank.rewriting.names import is_name, name_extent
 from coord_rank.rewriting.pairing import Pairing, pairings
 from coord_rank.rewriting.parse import Parse, contains, overlaps
 from coord_rank.rewriting.place import Place
-from coord_rank.rewriting.readings import readings_of
-from coord_rank.rewriting.results import NAME, READINGS, RESPECTIVELY, Expansion, SimpleSentence
+from coord_rank.rewriting.results import Expansion, SimpleSentence
 from coord_rank.rewriting.rewriting import Choice, choices, sentence_pieces, take
 from coord_rank.rewriting.series import Series, series_of
 from coord_rank.rewriting.word_parts import completed, slashed
-from repro.text.sentences import Sentence
 from repro.text.tokens import Range
 from repro.text.view import Piece, View
 
@@ -40,27 +38,20 @@ def _in_full_step(chosen: list[Series], in_step: Sequence[Sequence[Series]]) -> 
 class Splitter:
     """Ranges that come in and go out index the sentence's given text; all others, its view's."""
 
-    def __init__(
-        self, sentence: Sentence, found: Sequence[Coordination], syntax: Syntax | None = None
-    ) -> None:
-        self.sentence, self.found, self.syntax = sentence, list(found), syntax
+    def __init__(self, interpreted: Interpreted) -> None:
+        self.interpreted = interpreted
+        self.sentence, self.found = interpreted.sentence, interpreted.found
 
     def __reduce__(self) -> tuple[type["Splitter"], tuple[object, ...]]:
-        return Splitter, (self.sentence, self.found, self.syntax)
+        return Splitter, (self.interpreted,)
 
     @cached_property
     def _view(self) -> View:
         return self.sentence.view
 
-    @cached_property
+    @property
     def _syntax(self) -> Syntax:
-        """A model that gives none borrows the default model's, as far as it fits the conjuncts."""
-        if self.syntax:
-            return self.syntax
-        syntax = default_findings(model_words(self._view.words)).syntax
-        syntax = syntax or Syntax(("",) * len(self._view.ranges), {})
-        own = {span: link.type for link in self.found for span in (*link.conjuncts, link.whole)}
-        return syntax.with_phrases(own)
+        return self.interpreted.syntax
 
     @cached_property
     def _parse(self) -> Parse:
@@ -76,7 +67,7 @@ class Splitter:
 
     @cached_property
     def _readings(self) -> dict[Series, str]:
-        return readings_of(self._places, self._pairings)
+        return {s: self.interpreted.reading(s.links[0].coordinator).label for s in self._places}
 
     @cached_property
     def _confidences(self) -> dict[Series, float]:
@@ -91,9 +82,6 @@ class Splitter:
     def _series(self, coordination: Coordination) -> Series:
         at = coordination.coordinator
         return next(s for s in self._places if any(link.coordinator == at for link in s.links))
-
-    def reading(self, coordination: Coordination) -> str:
-        return self._readings[self._series(coordination)]
 
     def split(
         self, readings: Collection[str], keep: Sequence[Range], min_score: float

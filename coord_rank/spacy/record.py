@@ -16,7 +16,7 @@ from spacy.tokens import Doc, SpanGroup
 
 from coord_rank.analysis import Analysis, TextSpan, analysis_of, syntax_of
 from coord_rank.lists.coordination import Coordination, Span, Syntax
-from coord_rank.rewriting.results import ASSERTED
+from coord_rank.lists.meanings import ASSERTED
 from coord_rank.spacy.marks import Mark, Marks, stored_marks
 from repro.errors import InputError
 from repro.text.sentences import Sentence, read_sentences, sentence_of, text_lines

@@ -54,8 +54,7 @@ def _of_joiners(query: Query, scores: Scores, joiners: Collection[str]) -> tuple
     """As if the scorer had been asked about these joiners alone."""
     wanted = sites(query.words, joiners)
     rows = [query.sites.index(site) for site in wanted]
-    own = scores.boundaries[rows], scores.odds[rows], scores.types[rows], scores.closing[rows]
-    return Query(query.words, wanted), Scores(*own)
+    return Query(query.words, wanted), scores.of_sites(rows)
 
 
 def outcomes(answers: Iterable[tuple[Sequence[Coordination], Annotated]]) -> np.ndarray:

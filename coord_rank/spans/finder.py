@@ -44,7 +44,8 @@ class SpanFinder:
         found = coordinations(query.sites, pairs, scores.closing.tolist(), self.joiners)
         if scores.syntax is None:
             return Findings(found)
-        return Findings(found, syntax_of(scores.syntax, found, alternatives(query.sites, pairs)))
+        syntax = syntax_of(scores.syntax, found, alternatives(query.sites, pairs))
+        return Findings(found, syntax, scores.states)
 
     def find(self, sentences: Sequence[Sequence[str]], parse_all: bool = False) -> list[Findings]:
         """A sentence with no site never reaches the network, unless `parse_all` asks for its
@@ -65,8 +66,7 @@ class SpanFinder:
 
     @classmethod
     def restore(cls, scorer: Scorer, state: State) -> "SpanFinder":
-        """Version 1 of the model file names no joiners."""
-        joiners = state.get("joiners", dict.fromkeys(("learned", "on"), PAPER_JOINERS))
+        joiners = state["joiners"]
         if unknown := {*joiners["learned"], *joiners["on"]} - set(JOINERS):
             raise NewerRelease(f"has the unknown joiner {min(unknown)!r:.40}")
         temperature = float(state["temperature"])

@@ -56,8 +56,6 @@ def site_pairs(query: Query, scores: Scores, temperature: float) -> list[list[Pa
         cells[0].tolist(), *(column[cells].tolist() for column in columns)
     ):
         site = query.sites[row]
-        if TYPES[kind] == "VP" and k < m:
-            k, m = edges.with_own_adverbs((k, m), site.right_start)
         left, right = mended(i, j, 0, site.start), mended(k, m, site.end, len(query.words))
         best_is_sound.setdefault(row, bool(left and right))
         if left and right and (best_is_sound[row] or probability >= _LEAST_RUNNER_UP):

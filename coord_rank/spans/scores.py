@@ -11,7 +11,7 @@ import numpy as np
 
 from coord_rank.spans.sites import Site
 
-MAX_TOKENS = 300
+WHOLE_TOKENS = 300  # the most that a network reads at once
 HOPELESS = -5.0  # log odds against NONE, below which a pair is not decoded
 TYPES = ("NP", "VP", "S", "ADJP", "PP", "ADVP", "SBAR", "QP", "UCP")
 CATEGORIES = (*TYPES, "NML", "PRN", "PRT", "WHNP", "WHADVP", "CONJP", "INTJ", "FRAG", "X")
@@ -44,6 +44,16 @@ class Scores:
     types: np.ndarray  # (sites, pairs), indices into TYPES; of no use for a hopeless pair
     closing: np.ndarray  # (sites,), the chance that a separator which joins is its list's last
     syntax: SyntaxScores | None = None
+    states: np.ndarray | None = None  # (words + 2, state), from an encoder, for the reading head
+
+    def of_sites(self, rows: slice | list[int]) -> "Scores":
+        arrays = self.boundaries, self.odds, self.types, self.closing
+        boundaries, odds, types, closing = (array[rows] for array in arrays)
+        return Scores(boundaries, odds, types, closing, self.syntax, self.states)
+
+    def with_syntax_if(self, wanted: bool) -> "Scores":
+        """Without its syntax and states, which are large, unless they are wanted."""
+        return self if wanted else Scores(self.boundaries, self.odds, self.types, self.closing)
 
     def probabilities(self, temperature: float) -> np.ndarray:
         """(sites, pairs). What a site's row lacks to sum to one is the chance of NONE."""
@@ -57,4 +67,5 @@ class Scorer(Protocol):
     gives_syntax: bool
 
     def score(self, queries: Sequence[Query], syntax: bool = False) -> list[Scores]:
-        """Each query has a site, unless the scorer is asked for `syntax` and gives it."""
+        """Each query has a site, unless the scorer is asked for `syntax` and gives it.
+        An encoder's `states` come with its syntax."""

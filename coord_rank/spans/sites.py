@@ -22,6 +22,10 @@ class Site(NamedTuple):
     left_end: int
     right_start: int
 
+    def shifted(self, by: int) -> "Site":
+        start, end, kind, left_end, right_start = self
+        return Site(start + by, end + by, kind, left_end + by, right_start + by)
+
 
 def _separators(
     words: Sequence[str], joining_words: Sequence[Coordinator], joiners: Collection[str]

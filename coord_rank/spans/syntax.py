@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from coord_rank.lists.coordination import Coordination, Span, Syntax, crosses
+from coord_rank.lists.coordination import Coordination, Span, Syntax
 from coord_rank.spans.pairs import Pair
 from coord_rank.spans.scores import CATEGORIES, TAGS, SyntaxScores
 from coord_rank.spans.sites import Site
@@ -22,9 +22,16 @@ def likely_phrases(scores: SyntaxScores) -> list[Span]:
 def without_crossing(spans: Iterable[Span]) -> list[Span]:
     """Each span that crosses none of those kept before it."""
     kept: list[Span] = []
-    for span in dict.fromkeys(spans):
-        if not any(crosses(span, other) for other in kept):
-            kept.append(span)
+    furthest_end: dict[int, int] = {}  # of the kept spans that start at a boundary
+    earliest_start: dict[int, int] = {}  # of those that end at one
+    for start, end in dict.fromkeys(spans):
+        if not any(
+            furthest_end.get(at, end) > end or earliest_start.get(at, start) < start
+            for at in range(start + 1, end)
+        ):
+            kept.append((start, end))
+            furthest_end[start] = max(furthest_end.get(start, end), end)
+            earliest_start[end] = min(earliest_start.get(end, start), start)
     return kept
 
 

@@ -17,12 +17,14 @@ def typed_in_haste(example: Example) -> Example:
     """In lower case, and without its full stop."""
     size = len(example.words)
     needed = max([1, *(a.right[1] for a in _answers(example)), *(s + 3 for s in example.targets)])
+    needed = max([needed, *(meaning.frame.whole[1] for meaning in example.meanings)])
     if example.words[-1] == "." and needed < size:
         size -= 1
     return replace(
         example,
         words=[word.lower() for word in example.words[:size]],
         tags=example.tags[:size],
+        teacher_states=None,
         brackets=[Bracket(s, min(e, size), kind) for s, e, kind in example.brackets if s < size],
     )
 

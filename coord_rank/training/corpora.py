@@ -3,30 +3,45 @@
 import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from coord_rank.gold.dependencies import from_dependencies
+from coord_rank.gold.labelled import LabelledSentence, read_labelled
+from coord_rank.gold.marked import contrast_lines, marked_sentence
 from coord_rank.gold.repairs import mended
+from coord_rank.gold.sources import CONTRASTS, LABELLED
 from coord_rank.gold.splits import Split, Splits
 from coord_rank.gold.trees import Annotated, annotate_all
-from coord_rank.lists.joiners import PAPER_JOINERS, SEPARATORS, can_close, coordinator_positions
+from coord_rank.lists.coordination import Coordination
+from coord_rank.lists.joiners import (
+    PAPER_JOINERS,
+    SEPARATORS,
+    can_close,
+    coordinator_positions,
+    kind_of,
+)
 from coord_rank.training.examples import (
     Bracket,
     Example,
     gold_example,
+    with_own_adverbs,
     with_whole_compounds,
 )
+from coord_rank.training.from_labels import labelled_example
 from repro.corpora.conll import ConllSentence, read_treebank
+from repro.corpora.download import data_folder
 from repro.corpora.named import SPLITS, TREE_CORPORA, dependency_files, has_split
 from repro.errors import InputError
+from repro.storage import weights_by_name
 from repro.storage.settings import fingerprint
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Part:
-    """One split of one corpus, as phrase-structure trees or as Universal Dependencies."""
+class TreebankPart:
+    """One split of one treebank, as phrase-structure trees or as Universal Dependencies."""
 
     source: Split | Sequence[ConllSentence]
 
@@ -52,11 +67,45 @@ class Part:
         """What answers are scored against."""
         return [_answerable(sentence) for sentence, _ in self.sentences(joiners, mend)]
 
+    def examples(self, joiners: Collection[str], mend: bool) -> list[Example]:
+        found = (gold_example(*sentence, joiners) for sentence in self.sentences(joiners, mend))
+        return [with_own_adverbs(e, joiners) if mend else e for e in found if e]
+
     @property
     def has_trees(self) -> bool:
         return isinstance(self.source, Split)
 
 
+@dataclass(frozen=True)
+class LabelledPart:
+    """Sentences whose lists are labelled to the product's own standard, so none is repaired."""
+
+    source: Sequence[LabelledSentence]
+    has_trees = False
+
+    @classmethod
+    def of_files(cls, paths: Sequence[Path], encoding: str = "utf-8") -> "LabelledPart":
+        sentences = [sentence for path in paths for sentence in read_labelled(path, encoding)]
+        if not any(sentence.lists for sentence in sentences):
+            raise InputError(f"{paths[0]}: holds no labelled list")
+        return cls(sentences)
+
+    @property
+    def checksum(self) -> str:
+        return fingerprint([(s.words, s.lists, sorted(s.idle)) for s in self.source])
+
+    def gold(self, joiners: Collection[str], mend: bool = True) -> list[Annotated]:
+        def known(sentence: LabelledSentence) -> list[Coordination]:
+            found = (labelled.coordination for labelled in sentence.lists)
+            return [c for c in found if kind_of(c.coordinator, sentence.words) in joiners]
+
+        return [Annotated(s.words, [""] * len(s.words), known(s)) for s in self.source]
+
+    def examples(self, joiners: Collection[str], mend: bool) -> list[Example]:
+        return [labelled_example(sentence, joiners) for sentence in self.source]
+
+
+Part = TreebankPart | LabelledPart
 Corpora = Mapping[str, Mapping[str, Part]]  # by name, then by split
 
 
@@ -69,21 +118,34 @@ def _answerable(sentence: Annotated) -> Annotated:
     return replace(sentence, coordinations=kept)
 
 
+def labelled_file(split: str) -> Path:
+    path = data_folder() / LABELLED / f"{split}.jsonl"
+    if not path.is_file():
+        raise InputError(f"{path}: is missing, and has no download; see docs/corpora.md")
+    return path
+
+
 def corpus_parts(corpus: str, with_test: bool) -> dict[str, Part]:
-    parts = {}
+    if corpus == CONTRASTS:
+        return {"train": LabelledPart(list(map(marked_sentence, contrast_lines())))}
+    if corpus == LABELLED:
+        splits = [split for split in SPLITS if split != "test" or with_test]
+        return {split: LabelledPart.of_files([labelled_file(split)]) for split in splits}
+    parts: dict[str, Part] = {}
     for split in SPLITS:
         if not has_split(corpus, split) or (split == "test" and not with_test):
             continue
         if corpus in TREE_CORPORA:
-            parts[split] = Part(Split.of_corpus(corpus, split))
+            parts[split] = TreebankPart(Split.of_corpus(corpus, split))
         else:
             paths = dependency_files(corpus, split)
-            parts[split] = Part([sentence for path in paths for sentence in read_treebank(path)])
+            parts[split] = TreebankPart([s for path in paths for s in read_treebank(path)])
     return parts
 
 
 def file_parts(data: Splits) -> dict[str, Part]:
-    return {name: Part(split) for name, split in ({"train": data.train} | data.held_out()).items()}
+    splits = {"train": data.train} | data.held_out()
+    return {name: TreebankPart(split) for name, split in splits.items()}
 
 
 def _has_coordination(example: Example, joiners: Collection[str]) -> bool:
@@ -108,21 +170,21 @@ class Mixture:
         return [example for examples in self.by_corpus.values() for example in examples]
 
 
-def weight_setting(corpus: str) -> str:
-    return f"{corpus.replace('-', '_')}_weight"
+def weight_of(source: str, settings: Any) -> float:
+    return weights_by_name.parsed(settings.weights).get(source, 1.0)
 
 
 def mixture(corpora: Corpora, joiners: Collection[str], settings: Any, mend: bool) -> Mixture:
-    """`settings` has `plain_share`, and a weight for some corpora, such as `genia_weight`."""
+    """`settings` has `weights`, and the `plain_share` of a treebank's sentences with no list."""
     training = {name: parts["train"] for name, parts in corpora.items() if "train" in parts}
     by_corpus, chances = {}, []
     for name, part in training.items():
-        found = [gold_example(*sentence, joiners) for sentence in part.sentences(joiners, mend)]
-        by_corpus[name] = examples = [example for example in found if example]
-        log.info("%s: can learn %d of %d sentences", name, len(examples), len(found))
-        weight = getattr(settings, weight_setting(name), 1.0) if len(training) > 1 else 1.0
+        by_corpus[name] = examples = part.examples(joiners, mend)
+        log.info("%s: can learn from %d sentences", name, len(examples))
+        weight = weight_of(name, settings) if len(training) > 1 else 1.0
+        plain_share = settings.plain_share if isinstance(part, TreebankPart) else 1.0
         chances += [
-            weight * (1.0 if _has_coordination(example, joiners) else settings.plain_share)
+            weight * (1.0 if _has_coordination(example, joiners) else plain_share)
             for example in examples
         ]
     mixed = Mixture(by_corpus, chances)

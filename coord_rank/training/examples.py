@@ -10,8 +10,10 @@ from nltk import Tree
 
 from coord_rank.gold.trees import Annotated
 from coord_rank.lists.coordination import Span, is_punctuation
+from coord_rank.lists.edges import Edges
 from coord_rank.lists.joiners import PAPER_JOINERS, SEPARATORS
-from coord_rank.spans.scores import MAX_TOKENS, TYPES
+from coord_rank.readings.head import Frame
+from coord_rank.spans.scores import TYPES, WHOLE_TOKENS
 from coord_rank.spans.sites import MAX_CONJUNCT, MAX_GAP, Site, sites
 from repro.corpora.penn import category, is_word
 
@@ -27,7 +29,7 @@ _TYPE_OF = {"SQ": "S", "SINV": "S", "SBARQ": "S", "WHNP": "NP", "WHADVP": "ADVP"
 
 
 class Answer(NamedTuple):
-    """Two conjuncts that meet at a site. `type` is one of TYPES."""
+    """Two conjuncts that meet at a site. `type` is one of TYPES, or empty if it is not known."""
 
     left: Span
     right: Span
@@ -43,6 +45,15 @@ class Target(NamedTuple):
 
     answers: tuple[Answer, ...] = ()
     closing: float = 0.0
+
+
+class Meaning(NamedTuple):
+    """What the reader should say of a list. What is None teaches nothing."""
+
+    frame: Frame
+    readings: Sequence[float] | None  # the chance of each of READINGS
+    denied: float | None
+    weight: float = 1.0
 
 
 class Bracket(NamedTuple):
@@ -61,6 +72,7 @@ class Example:
     """`targets` are by the start of their site; a site without one teaches nothing.
 
     `brackets` run bottom up, and are empty if there is no tree. `teacher_states` has a row a word.
+    Gold `from_dependencies` has its own conventions, so the network is told of it.
     """
 
     words: list[str]
@@ -68,6 +80,8 @@ class Example:
     targets: dict[int, Target]
     brackets: list[Bracket]
     teacher_states: np.ndarray | None = None
+    meanings: Sequence[Meaning] = ()
+    from_dependencies: bool = False
 
     def certain_answers(self) -> list[Answer]:
         answers = (answer for target in self.targets.values() for answer in target.answers)
@@ -164,7 +178,7 @@ def gold_example(
     sentence: Annotated, brackets: list[Bracket], joiners: Collection[str]
 ) -> Example | None:
     """None if a model could not give each of the gold answers."""
-    if len(sentence.words) > MAX_TOKENS or not all(
+    if len(sentence.words) > WHOLE_TOKENS or not all(
         c.has_both_sides for c in sentence.coordinations
     ):
         return None
@@ -177,4 +191,15 @@ def gold_example(
         # Dependencies do not tell joined clauses from other parataxis.
         if brackets or site.kind != ";" or ";" not in joiners:
             targets.setdefault(start, Target())
-    return Example(sentence.words, sentence.tags, targets, brackets)
+    return Example(sentence.words, sentence.tags, targets, brackets, from_dependencies=not brackets)
+
+
+def with_own_adverbs(example: Example, joiners: Collection[str]) -> Example:
+    """Some treebanks leave the `never` of `left and never came back` outside its conjunct."""
+    edges, targets = Edges(example.words), dict(example.targets)
+    for site in sites(example.words, joiners):
+        target = targets.get(site.start)
+        if target and target.answers and (answer := target.answers[0]).type == "VP":
+            right = edges.with_own_adverbs(answer.right, site.right_start)
+            targets[site.start] = target._replace(answers=(answer._replace(right=right),))
+    return replace(example, targets=targets)

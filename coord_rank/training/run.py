@@ -10,7 +10,8 @@ from coord_rank.gold.metrics import corpus_counts, count
 from coord_rank.gold.trees import Annotated
 from coord_rank.lists.joiners import PAPER_JOINERS
 from coord_rank.models.names import KIND, MODEL_FILE, RESULTS_FILE
-from coord_rank.models.restoring import restore_span_finder
+from coord_rank.models.restoring import restore_reader, restore_span_finder
+from coord_rank.readings.reader import Reader
 from coord_rank.spans.calibration import (
     Scored,
     calibrated,
@@ -20,7 +21,8 @@ from coord_rank.spans.calibration import (
     with_precise_joiners,
 )
 from coord_rank.spans.finder import SpanFinder
-from coord_rank.training.corpora import Corpora
+from coord_rank.training.corpora import Corpora, LabelledPart
+from coord_rank.training.reader_calibration import calibrated_reader
 from repro.scores import Counts
 from repro.storage import model_file
 from repro.storage.model_file import State
@@ -51,7 +53,8 @@ def description(
 
 
 def dev_gold(corpora: Corpora, mend: bool = True) -> dict[str, list[Annotated]]:
-    return {name: parts["dev"].gold(PAPER_JOINERS, mend) for name, parts in corpora.items()}
+    devs = {name: parts["dev"] for name, parts in corpora.items() if "dev" in parts}
+    return {name: part.gold(PAPER_JOINERS, mend) for name, part in devs.items()}
 
 
 def dev_score(finder: SpanFinder, devs: Mapping[str, Sequence[Annotated]]) -> float:
@@ -65,12 +68,14 @@ def dev_score(finder: SpanFinder, devs: Mapping[str, Sequence[Annotated]]) -> fl
     return (sum(scores.values()) / len(scores) + min(scores.values())) / 2
 
 
-def _as_stored(state: State, outdir: Path) -> SpanFinder:
+def _as_stored(state: State, outdir: Path) -> tuple[SpanFinder, Reader | None]:
     """Storing rounds the weights."""
     path = outdir / f"{MODEL_FILE}.uncalibrated"
     try:
         model_file.write(path, KIND, state, half=True)
-        return model_file.read(path, KIND, lambda stored: restore_span_finder(stored, path))
+        return model_file.read(
+            path, KIND, lambda stored: (restore_span_finder(stored, path), restore_reader(stored))
+        )
     finally:
         path.unlink(missing_ok=True)
 
@@ -84,7 +89,7 @@ def finish(
     """
     about = run | {"system": "spans", "versions": library_versions()}
     state = about | state | {"split_hyphens": False}
-    finder = _as_stored(state, outdir)
+    finder, reader = _as_stored(state, outdir)
     learned = finder.learned_joiners
     scored, paper_scored = {}, {}
     for name, parts in corpora.items():
@@ -93,14 +98,23 @@ def finish(
             paper_scored[name, split] = Scored(parts[split].gold(PAPER_JOINERS, mend), found.scores)
 
     # Dependencies show too few of the other joiners to judge them by.
-    with_trees = [scored[name, "dev"] for name, parts in corpora.items() if parts["dev"].has_trees]
+    dev_parts = {name: parts["dev"] for name, parts in corpora.items() if "dev" in parts}
+    with_trees = [scored[name, "dev"] for name, part in dev_parts.items() if part.has_trees]
     by_joiner = counts_by_joiner(finder, with_trees)
     joiners = with_precise_joiners(finder, by_joiner).joiners
     # Users' text is of kinds that training never saw, so such a dev set calibrates it best.
     unseen = [name for name, parts in corpora.items() if "train" not in parts]
-    devs = [paper_scored[name, "dev"] for name in unseen or corpora]
+    devs = [paper_scored[name, "dev"] for name in unseen or dev_parts]
     paper = calibrated(finder.with_joiners(PAPER_JOINERS), devs)
-    chosen = SpanFinder(finder.scorer, learned, joiners, paper.temperature).choices()
+    finder = SpanFinder(finder.scorer, learned, joiners, paper.temperature)
+    chosen = finder.choices()
+    if reader:
+        lists = [s for p in dev_parts.values() if isinstance(p, LabelledPart) for s in p.source]
+        reader = calibrated_reader(reader, finder, lists)
+        state, cost = (
+            state | {"reader": reader.state()},
+            cost | {"splitting": asdict(reader.soundness)},
+        )
     model_file.write(outdir / MODEL_FILE, KIND, state | chosen, half=True)
 
     splits = {

@@ -19,13 +19,19 @@ import numpy as np
 from repro.errors import InputError, NewerRelease
 from repro.runtime import logs
 from repro.runtime.files import replacing
-from repro.storage import allowance
+from repro.storage import allowance, migration
 
 log = logs.logger(__name__)
 
 # The version in which each kind is written; any other kind is at 1. Every earlier version is
 # still read. docs/formats.md says what changed.
-VERSIONS = {"coordination model": 2, "dependency model": 2, "checkpoint": 2, "stage": 2}
+VERSIONS = {
+    "coordination model": 3,
+    "dependency model": 2,
+    "checkpoint": 3,
+    "stage": 2,
+    "teacher's labels": 2,
+}
 State = dict[str, Any]
 T = TypeVar("T")
 
@@ -113,7 +119,7 @@ def _unpack(path: Path, kind: str, content: bytes) -> tuple[State, int]:
                 f"{path}: format version {version} is newer than this release reads ({newest}); "
                 "upgrade the package"
             )
-        return header["state"], archive.numbers
+        return migration.upgraded(header["state"], kind, version), archive.numbers
     except _BROKEN_ARCHIVE as error:
         raise _damaged(path, error) from error
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from repro.errors import NewerRelease
+from repro.storage import migration, weights_by_name
 
 S = TypeVar("S")
 
@@ -18,19 +19,23 @@ def setting(
     help: str,
     *,
     choices: Sequence[str] = (),
+    weighed: Sequence[str] = (),
     least: float = 0,
     most: float = math.inf,
     flag: str | None = None,
     formerly: S | None = None,
 ) -> S:
     """A dataclass field. `choices` limits a string or a tuple; `least` and `most` a number.
+    A string with `weighed` names gives weights to some of them.
 
     A setting that is added to a released class gives `formerly`, even if that is its default: the
     value that does what the code did without it. Models, run folders and records that lack the
     setting had that value, and with that value stages keep their names.
     """
     about = {"help": help, "choices": choices, "least": least, "most": most, "flag": flag}
-    return dataclasses.field(default=default, metadata=about | {"formerly": formerly})
+    return dataclasses.field(
+        default=default, metadata=about | {"weighed": weighed, "formerly": formerly}
+    )
 
 
 def bounded(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:
@@ -58,6 +63,18 @@ def subset(choices: Sequence[str]) -> Callable[[str], tuple[str, ...]]:
     return names
 
 
+def reweighing(default: str, names: Sequence[str]) -> Callable[[str], str]:
+    """An argparse type for weights that take the place of the default's."""
+
+    def weights(text: str) -> str:
+        given = weights_by_name.parsed(text)
+        if unknown := set(given) - set(names):
+            raise argparse.ArgumentTypeError(f"{min(unknown)} is not among {', '.join(names)}")
+        return weights_by_name.written(weights_by_name.parsed(default) | given)
+
+    return weights
+
+
 def add_flags(parser: argparse.ArgumentParser, defaults: Any, prefix: str = "") -> None:
     """One flag per setting: `ranker.hidden_dim` becomes `--ranker-hidden-dim`."""
     group = parser.add_argument_group(f"{prefix.rstrip('_')} settings".strip())
@@ -73,6 +90,8 @@ def add_flags(parser: argparse.ArgumentParser, defaults: Any, prefix: str = "") 
         elif isinstance(default, tuple):
             options = {"type": subset(about["choices"]), "metavar": "A,B"}
             shown = ",".join(default)
+        elif about["weighed"]:
+            options = {"type": reweighing(default, about["weighed"]), "metavar": "NAME=N,..."}
         elif isinstance(default, str):
             options = {"type": str.lower, "choices": about["choices"]}
         else:
@@ -112,6 +131,7 @@ def _stored_value(field: dataclasses.Field, value: Any) -> Any:
 
 def restore(defaults: Any, stored: dict[str, Any]) -> Any:
     """Undoes `asdict` and JSON. A setting that `stored` lacks gets the value it formerly had."""
+    stored = migration.settings(stored)
     fields = {field.name: field for field in dataclasses.fields(defaults)}
     if unknown := set(stored) - set(fields):
         raise NewerRelease(f"has the unknown setting {min(unknown)!r:.40}")
@@ -127,7 +147,7 @@ def restore(defaults: Any, stored: dict[str, Any]) -> Any:
 def continuing(settings: Any, stored: dict[str, Any]) -> Any:
     """`settings` for going on with a stored run: one that was added since, and is left at its
     default, gets the value it formerly had."""
-    changes = {}
+    stored, changes = migration.settings(stored), {}
     for field in dataclasses.fields(settings):
         value = getattr(settings, field.name)
         if dataclasses.is_dataclass(value):

@@ -10,7 +10,7 @@ from coord_rank.spans.bilstm.encoder import Encoded
 from coord_rank.spans.bilstm.features import WordLists
 from coord_rank.spans.bilstm.network import Logits, Network
 from coord_rank.spans.bilstm.settings import SpanSettings
-from coord_rank.spans.scores import HOPELESS, MAX_TOKENS, Query, Scores
+from coord_rank.spans.scores import HOPELESS, WHOLE_TOKENS, Query, Scores
 from repro.neural.runtime import graph, seed_dynet, values
 from repro.neural.weights import Weights
 from repro.runtime.batching import map_batches
@@ -40,7 +40,7 @@ def _boundaries(logits: Logits, sites: SiteBatch) -> np.ndarray:
 
 
 class BiLSTMScorer:
-    max_tokens = MAX_TOKENS
+    max_tokens = WHOLE_TOKENS
     gives_syntax = False
 
     def __init__(self, settings: SpanSettings, lists: WordLists) -> None:

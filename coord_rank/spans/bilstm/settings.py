@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from coord_rank.gold.sources import WEIGHED
 from repro.storage.settings import setting
 
 
@@ -23,10 +24,11 @@ class SpanSettings:
     auxiliary: float = setting(0.6, "weight of the losses for tags and other brackets")
     plain_share: float = setting(0.3, "share of sentences with no coordinator in an epoch", most=1)
     # The two large biomedical treebanks must not drown general English.
-    genia_weight: float = setting(0.5, "times an epoch meets a Genia sentence, among other corpora")
-    craft_weight: float = setting(0.5, "the same for CRAFT")
-    ewt_weight: float = setting(1.0, "the same for EWT")
-    masc_weight: float = setting(2.0, "the same for MASC")
+    weights: str = setting(
+        "craft=0.5,genia=0.5,masc=2",
+        "times an epoch meets a sentence of each corpus, among others",
+        weighed=WEIGHED,
+    )
     mend_gold: bool = setting(
         True, "balance gold conjuncts' brackets, and drop their connectives", formerly=False
     )

@@ -1,4 +1,4 @@
-"""The layers above the encoder. Shapes are named as in `pieces.Inputs` and `readout.Outputs`.
+"""The layers above the encoder. Shapes are named as in `pieces` and `readout`.
 
 A conjunct's outer boundary is scored against the one that it would replace: the left conjunct's
 start against the right one's start, and the right conjunct's end against the left one's end. A
@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from coord_rank.spans.scores import CATEGORIES, TAGS, TYPES
 from coord_rank.spans.sites import MAX_GAP
 from coord_rank.spans.transformer.pieces import CASES
-from coord_rank.spans.transformer.readout import Outputs
+from coord_rank.spans.transformer.readout import Encoded, SiteOutputs
 from coord_rank.spans.transformer.settings import EncoderSettings
 
 IMPOSSIBLE = -1e4
@@ -28,6 +28,11 @@ def _only(possible: Tensor, logits: Tensor) -> Tensor:
 
 def _as_feature(odds: Tensor) -> Tensor:
     return 2 * torch.tanh(odds / 8)
+
+
+def _boundaries(states: Tensor) -> Tensor:
+    """(B, F, 2 × state): the word on each side of each boundary."""
+    return torch.cat([states[:, :-1], states[:, 1:]], dim=-1)
 
 
 def _mlp(input_dim: int, hidden_dim: int, output_dim: int) -> nn.Module:
@@ -46,12 +51,16 @@ class Phrases(nn.Module):
         self.bias = nn.Parameter(torch.tensor([-2.5]))  # most spans are no phrase
         self.category = nn.Linear(_PHRASE_DIM, len(CATEGORIES))
 
-    def forward(self, boundaries: Tensor) -> tuple[Tensor, Tensor]:
-        """(B, F, ·) to log odds (B, F, F) and category logits (B, F, F, categories)."""
+    def odds(self, starts: Tensor, ends: Tensor) -> Tensor:
+        """(B, F, ·) each, to (B, F, F)."""
+        return (starts @ ends.transpose(1, 2)) / 2 + self.bias
+
+    def forward(self, boundaries: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """(B, F, ·) to the two arguments of `odds`, and category logits (B, F, F, categories)."""
         opening, closing = self.opening(boundaries), self.closing(boundaries)
-        odds = opening[..., :_PHRASE_DIM] @ closing[..., :_PHRASE_DIM].transpose(1, 2)
         spans = opening[:, :, None, _PHRASE_DIM:] + closing[:, None, :, _PHRASE_DIM:]
-        return odds / 2 + self.bias, self.category(torch.relu(spans))
+        categories = self.category(torch.relu(spans))
+        return opening[..., :_PHRASE_DIM], closing[..., :_PHRASE_DIM], categories
 
 
 class SideScores(NamedTuple):
@@ -117,17 +126,27 @@ class Network(nn.Module):
             states = self.encoder(inputs_embeds=embedded, attention_mask=present).last_hidden_state
         return self.norm(pooling @ states.float())
 
-    def forward(
-        self, pieces: Tensor, cases: Tensor, present: Any, pooling: Tensor, sites: Tensor
-    ) -> Outputs:
+    def encode(self, pieces: Tensor, cases: Tensor, present: Any, pooling: Tensor) -> Encoded:
         """`present` may be None if nothing is padded."""
         states = self.word_states(pieces, cases, present, pooling)
-        boundaries = torch.cat([states[:, :-1], states[:, 1:]], dim=-1)
-        phrase_odds, categories = self.phrases(boundaries)
+        starts, ends, categories = self.phrases(_boundaries(states))
+        tags, phrase_odds = self.tagger(states[:, 1:-1]), self.phrases.odds(starts, ends)
+        return Encoded(states, starts, ends, tags, phrase_odds, categories)
 
+    def score_sites(
+        self,
+        states: Tensor,
+        phrase_starts: Tensor,
+        phrase_ends: Tensor,
+        sites: Tensor,
+        convention: Tensor | None = None,  # (S, 3 × state): in training, whose gold it is
+    ) -> SiteOutputs:
+        """The span head. It may be given any stretch of a sentence's encoding."""
+        boundaries, phrase_odds = _boundaries(states), self.phrases.odds(phrase_starts, phrase_ends)
         sentence, length, start, end, left_end, right_start = sites.unbind(dim=1)
         around = (left_end, start + 1, right_start + 1)  # word w is in row w + 1
-        context = torch.cat([states[sentence, row] for row in around], dim=-1)[:, None]
+        context = torch.cat([states[sentence, row] for row in around], dim=-1)
+        context = (context if convention is None else context + convention)[:, None]
         at = torch.arange(boundaries.shape[1], device=sites.device)[None]
         before, after = start[:, None] - at, at - end[:, None]
         ending_here = phrase_odds.transpose(1, 2)[sentence, left_end]
@@ -147,14 +166,11 @@ class Network(nn.Module):
         )
         near_left = (before >= 0) & (before <= MAX_GAP) & (at > 0)
         near_right = (after >= 0) & (after <= MAX_GAP) & (at < length[:, None])
-        return Outputs(
+        return SiteOutputs(
             pair_odds=_only(can_start[:, :, None] & can_end[:, None, :], pair_odds),
             left_ends=_only(near_left, left.inner),
             right_starts=_only(near_right, right.inner),
             left_types=left.types,
             right_types=right.types,
             closing=closing,
-            tags=self.tagger(states[:, 1:-1]),
-            phrase_odds=phrase_odds,
-            categories=categories,
         )

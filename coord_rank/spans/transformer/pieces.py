@@ -28,6 +28,16 @@ class Inputs(NamedTuple):
     sites: np.ndarray  # (S, 6): sentence, its length, start, end, left end, right start
 
 
+def site_rows(queries: Sequence[Query]) -> np.ndarray:
+    """The `sites` of `Inputs`."""
+    rows = [
+        (n, len(query.words), site.start, site.end, site.left_end, site.right_start)
+        for n, query in enumerate(queries)
+        for site in query.sites
+    ]
+    return np.array(rows, np.int64).reshape(-1, 6)
+
+
 def _case(word: str) -> int:
     return 2 if word[1:] != word[1:].lower() else int(word[:1].isupper())
 
@@ -106,9 +116,4 @@ class WordPieces:
             cases[n, places] = np.array(list(map(_case, query.words)))[owners]
             pooling[n, owners + 1, places] = 1 / sizes[owners]
             pooling[n, 0, 0] = pooling[n, len(words) + 1, len(row) - 1] = 1
-        sites = [
-            (n, len(query.words), site.start, site.end, site.left_end, site.right_start)
-            for n, query in enumerate(queries)
-            for site in query.sites
-        ]
-        return Inputs(pieces, cases, present, pooling, np.array(sites, np.int64).reshape(-1, 6))
+        return Inputs(pieces, cases, present, pooling, site_rows(queries))

@@ -1,7 +1,8 @@
-"""The defaults are those of the built-in `english-large`."""
+"""The settings of a model on a pretrained encoder."""
 
 from dataclasses import dataclass
 
+from coord_rank.gold.sources import WEIGHED
 from repro.storage.settings import setting
 
 # These fix the network's shape, so a run that starts from a saved model takes that model's.
@@ -24,13 +25,20 @@ class EncoderSettings:
     )
     plain_share: float = setting(0.1, "share of sentences with no coordinator in an epoch", most=1)
     long_share: float = setting(0.3, "the same for sentences of over 60 words", most=1)
-    genia_weight: float = setting(0.5, "times an epoch meets a Genia sentence, among other corpora")
-    craft_weight: float = setting(0.5, "the same for CRAFT")
-    ewt_weight: float = setting(0.6, "the same for EWT")
-    gum_weight: float = setting(0.6, "the same for GUM")
-    masc_weight: float = setting(1.3, "the same for MASC")
-    masc_full_weight: float = setting(1.0, "the same for the rest of MASC")
-    unlabelled_weight: float = setting(1.0, "the same for a sentence that a teacher labelled")
+    weights: str = setting(
+        "craft=0.5,ewt=0.6,genia=0.5,gum=0.6,masc=1.3",
+        "times an epoch meets a sentence of each corpus, among others",
+        weighed=WEIGHED,
+    )
+    reading: float = setting(1.5, "weight of the losses for readings and denial", formerly=1.5)
+    imitation: float = setting(
+        0.0, "weight of the loss for matching the teacher's word states", formerly=0.0
+    )
+    hard_share: float = setting(
+        1.0, "share of the unlabelled sentences that is learned from, the hardest first",
+        most=1, formerly=1.0,
+    )  # fmt: skip
+    dropout: bool = setting(False, "train with the encoder's own dropout", formerly=False)
     epochs: int = setting(2, "passes over the training set", least=1)
     batch_pieces: int = setting(576, "word pieces per update", least=1)
     learning_rate: float = setting(0.0006, "of AdamW for the encoder, at its peak")

@@ -12,7 +12,8 @@ import peft
 import torch
 from peft.helpers import disable_input_dtype_casting
 
-from coord_rank.spans.scores import MAX_TOKENS, Query, Scores
+from coord_rank.spans.scores import WHOLE_TOKENS, Query, Scores
+from coord_rank.spans.transformer import windows
 from coord_rank.spans.transformer.device import usable_device
 from coord_rank.spans.transformer.network import Network
 from coord_rank.spans.transformer.pieces import WordPieces
@@ -23,7 +24,7 @@ from coord_rank.spans.transformer.pretrained import (
     load_encoder,
     load_pieces,
 )
-from coord_rank.spans.transformer.readout import Outputs, read_out, with_few_sites
+from coord_rank.spans.transformer.readout import Encoded, SiteOutputs, read_out, with_few_sites
 from coord_rank.spans.transformer.settings import EncoderSettings
 from repro.errors import InputError
 from repro.storage import allowance
@@ -67,10 +68,11 @@ def _make_trainable(encoder: Any, settings: EncoderSettings) -> int:
 
 class TorchScorer:
     gives_syntax = True
+    max_tokens = windows.MAX_TOKENS
 
     def __init__(self, base: Pretrained, pieces: WordPieces, settings: EncoderSettings) -> None:
         self.base, self.pieces, self.settings = base, pieces, settings
-        self.max_tokens = min(MAX_TOKENS, pieces.room)
+        self.whole_tokens = min(WHOLE_TOKENS, pieces.room)
         self.device = usable_device()
         widths = settings.hidden_dim + settings.boundary_dim + settings.rank
         allowance.spend(widths, widths + base.model.config.hidden_size)
@@ -82,7 +84,7 @@ class TorchScorer:
         self.network.cases.requires_grad_(first_trained == 0)
         self.trained = {n: p for n, p in self.network.named_parameters() if p.requires_grad}
         with gpu_memory_checked():
-            self.network.to(self.device).eval()  # dropout stays off, in training too
+            self.network.to(self.device).eval()
 
     @classmethod
     def of_encoder(cls, name: str, settings: EncoderSettings) -> "TorchScorer":
@@ -104,22 +106,44 @@ class TorchScorer:
                 module.merge()
                 self.network.set_submodule(name, module.get_base_layer())
 
-    def outputs(self, queries: Sequence[Query]) -> Outputs:
+    def outputs(
+        self, queries: Sequence[Query], convention: torch.Tensor | None = None
+    ) -> tuple[Encoded, SiteOutputs]:
         width = max(self.pieces.size(query.words) for query in queries)
-        inputs = self.pieces.inputs(queries, width)
+        *words, sites = (
+            torch.as_tensor(array, device=self.device)
+            for array in self.pieces.inputs(queries, width)
+        )
         with disable_input_dtype_casting(self.network):
-            return self.network(*(torch.as_tensor(array, device=self.device) for array in inputs))
+            encoded = self.network.encode(*words)
+        return encoded, self.network.score_sites(*encoded[:3], sites, convention)
 
     def score(self, queries: Sequence[Query], syntax: bool = False) -> list[Scores]:
+        short = [query for query in queries if len(query.words) <= self.whole_tokens]
         with torch.no_grad(), gpu_memory_checked():
-            return with_few_sites(partial(self._score, syntax=syntax), queries)
+            whole = iter(with_few_sites(partial(self._score, syntax=syntax), short))
+            return [
+                next(whole)
+                if len(query.words) <= self.whole_tokens
+                else windows.score_in_windows(self, query).with_syntax_if(syntax)
+                for query in queries
+            ]
+
+    def encode(self, words: Sequence[str]) -> Encoded:
+        encoded, _ = self.outputs([Query(words, [])])
+        return Encoded(*(tensor.cpu().numpy() for tensor in encoded))
+
+    def score_sites(self, *inputs: np.ndarray) -> SiteOutputs:
+        tensors = (torch.as_tensor(array, device=self.device) for array in inputs)
+        return SiteOutputs(*(tensor.cpu().numpy() for tensor in self.network.score_sites(*tensors)))
 
     def _score(self, queries: Sequence[Query], syntax: bool) -> list[Scores]:
         found: dict[int, Scores] = {}
         for numbers in self.pieces.batches([query.words for query in queries], _BATCH_PIECES):
             batch = [queries[n] for n in numbers]
-            outputs = Outputs(*(tensor.cpu().numpy() for tensor in self.outputs(batch)))
-            found.update(zip(numbers, read_out(outputs, batch, syntax)))
+            encoded, outputs = ([t.cpu().numpy() for t in part] for part in self.outputs(batch))
+            scores = read_out(Encoded(*encoded), SiteOutputs(*outputs), batch, syntax)
+            found.update(zip(numbers, scores))
         return [found[n] for n in range(len(queries))]
 
     def weights(self) -> dict[str, np.ndarray]:

@@ -8,20 +8,21 @@ from torch import Tensor
 from torch.nn import functional
 
 from coord_rank.lists.joiners import SEPARATORS
-from coord_rank.spans.scores import CATEGORIES, TAGS, TYPES, Query
-from coord_rank.spans.transformer.readout import Outputs
-from coord_rank.training.examples import Example, Target
+from coord_rank.spans.scores import CATEGORIES, TAGS, TYPES
+from coord_rank.spans.transformer.readout import Encoded, SiteOutputs
+from coord_rank.training.examples import Example, Meaning, Target
 
+_TYPE_IDS = {kind: number for number, kind in enumerate(TYPES)}
 _TAG_IDS = {tag: number for number, tag in enumerate(TAGS)}
 _CATEGORY_IDS = {category: number for number, category in enumerate(CATEGORIES)}
 _IGNORED = -100  # PyTorch's mark for no label
 
 
-def conjunct_loss(outputs: Outputs, targets: Sequence[Target]) -> Tensor:
+def conjunct_loss(outputs: SiteOutputs, targets: Sequence[Target]) -> Tensor:
     """For each site: its pair or NONE, the two inner boundaries, and the type."""
     device = outputs.pair_odds.device
     answers = [(site, a) for site, target in enumerate(targets) for a in target.answers]
-    rows = [(site, *a.left, *a.right, TYPES.index(a.type)) for site, a in answers]
+    rows = [(site, *a.left, *a.right, _TYPE_IDS.get(a.type, _IGNORED)) for site, a in answers]
     columns = torch.tensor(rows, dtype=torch.long, device=device).reshape(-1, 6).unbind(dim=1)
     site, start, left_end, right_start, end, kind = columns
     weights = torch.tensor([answer.probability for _, answer in answers], device=device)
@@ -38,7 +39,7 @@ def conjunct_loss(outputs: Outputs, targets: Sequence[Target]) -> Tensor:
     return pairs + (weights * details).sum()
 
 
-def closing_loss(outputs: Outputs, targets: Sequence[Target], kinds: Sequence[str]) -> Tensor:
+def closing_loss(outputs: SiteOutputs, targets: Sequence[Target], kinds: Sequence[str]) -> Tensor:
     """For each separator that joins something: whether it is its list's last."""
     joins = [
         sum(answer.probability for answer in target.answers) if kind in SEPARATORS else 0.0
@@ -50,7 +51,7 @@ def closing_loss(outputs: Outputs, targets: Sequence[Target], kinds: Sequence[st
     )
 
 
-def tag_loss(outputs: Outputs, batch: Sequence[Example]) -> Tensor:
+def tag_loss(outputs: Encoded, batch: Sequence[Example]) -> Tensor:
     expected = np.full(outputs.tags.shape[:2], _IGNORED, np.int64)
     for n, example in enumerate(batch):
         expected[n, : len(example.tags)] = [_TAG_IDS.get(tag, _IGNORED) for tag in example.tags]
@@ -80,7 +81,7 @@ def _chart(batch: Sequence[Example], width: int) -> tuple[np.ndarray, np.ndarray
     return judged, is_phrase, categories
 
 
-def bracket_loss(outputs: Outputs, batch: Sequence[Example]) -> Tensor:
+def bracket_loss(outputs: Encoded, batch: Sequence[Example]) -> Tensor:
     """Whether each span is a phrase, and each phrase's category."""
     odds = outputs.phrase_odds
     judged, is_phrase, categories = (
@@ -92,12 +93,23 @@ def bracket_loss(outputs: Outputs, batch: Sequence[Example]) -> Tensor:
     return spans + names / 2
 
 
-def total_loss(
-    outputs: Outputs, batch: Sequence[Example], queries: Sequence[Query], auxiliary: float
-) -> Tensor:
-    """`queries` hold the examples' sites that have a target."""
-    asked = [(example, site) for example, query in zip(batch, queries) for site in query.sites]
-    targets = [example.targets[site.start] for example, site in asked]
-    kinds = [site.kind for _, site in asked]
-    main = conjunct_loss(outputs, targets) + closing_loss(outputs, targets, kinds)
-    return main + auxiliary * (tag_loss(outputs, batch) + bracket_loss(outputs, batch))
+def meaning_loss(logits: Tensor, meanings: Sequence[Meaning]) -> Tensor:
+    """For each list, its reading and its denial. `logits` are (lists, readings + 1)."""
+    unknown = [0.0] * (logits.shape[1] - 1)
+    weights = logits.new_tensor([meaning.weight for meaning in meanings])
+    readings = logits.new_tensor([meaning.readings or unknown for meaning in meanings])
+    denied = logits.new_tensor([meaning.denied or 0.0 for meaning in meanings])
+    is_judged = logits.new_tensor([meaning.denied is not None for meaning in meanings])
+    reading = functional.cross_entropy(logits[:, :-1], readings, reduction="none")
+    denial = functional.binary_cross_entropy_with_logits(logits[:, -1], denied, reduction="none")
+    return (weights * reading + is_judged * denial).sum()
+
+
+def imitation_loss(projected: Tensor, batch: Sequence[Example]) -> Tensor:
+    """Each word's mean squared distance from the teacher's state. `projected` is (B, N + 2, ·)."""
+    total = projected.new_zeros(())
+    for own, example in zip(projected, batch):
+        if example.teacher_states is not None:
+            wanted = torch.as_tensor(example.teacher_states, device=own.device)
+            total = total + (own[1 : len(wanted) + 1] - wanted).square().mean(dim=1).sum()
+    return total

@@ -9,13 +9,9 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from coord_rank.lists.joiners import JOINERS
-from coord_rank.spans.scores import Query
-from coord_rank.spans.sites import sites
-from coord_rank.spans.transformer.settings import EncoderSettings
-from coord_rank.spans.transformer.torch_scorer import TorchScorer, gpu_memory_checked
+from coord_rank.spans.transformer.torch_scorer import gpu_memory_checked
 from coord_rank.training.augmentation import retyped
-from coord_rank.training.encoder.losses import total_loss
+from coord_rank.training.encoder.objective import Objective
 from coord_rank.training.examples import Example
 from repro.errors import InputError
 from repro.storage import model_file
@@ -39,32 +35,33 @@ def rate_share(progress: float) -> float:
     return min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
 
 
-def _query(example: Example) -> Query:
-    asked = [site for site in sites(example.words, JOINERS) if site.start in example.targets]
-    return Query(example.words, asked)
-
-
 class Trainer:
-    def __init__(self, scorer: TorchScorer, settings: EncoderSettings, checkpoint: Path) -> None:
-        self.scorer, self.settings, self.checkpoint = scorer, settings, checkpoint
-        scorer.halve_fixed_weights()
+    def __init__(self, objective: Objective, checkpoint: Path) -> None:
+        self.objective, self.checkpoint = objective, checkpoint
+        self.scorer, self.settings = objective.scorer, objective.settings
+        self.scorer.halve_fixed_weights()
+        self.extra = {f"objective.{name}": p for name, p in objective.named_parameters()}
+        self.trained = self.scorer.trained | self.extra
         below = ("encoder", "cases")
-        lower = [p for name, p in scorer.trained.items() if name.startswith(below)]
-        upper = [p for name, p in scorer.trained.items() if not name.startswith(below)]
-        self.peaks = settings.learning_rate, settings.scorer_learning_rate
+        lower = [p for name, p in self.trained.items() if name.startswith(below)]
+        upper = [p for name, p in self.trained.items() if not name.startswith(below)]
+        self.peaks = self.settings.learning_rate, self.settings.scorer_learning_rate
         groups = [{"params": lower}, {"params": upper}]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
         self.history: list[State] = []
 
     def update(self, batch: Sequence[Example], progress: float) -> float:
-        """One step, and the batch's loss before it."""
-        queries = list(map(_query, batch))
-        loss = total_loss(self.scorer.outputs(queries), batch, queries, self.settings.auxiliary)
+        """One step, and the batch's loss before it. Dropout is drawn anew for each `progress`."""
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(self.settings.seed + int(progress * 2**32))
+            self.scorer.network.train(self.settings.dropout)
+            loss = self.objective(batch)
+            self.scorer.network.eval()
         if not torch.isfinite(loss):
             raise InputError("training diverged; lower the learning rate")
         self.optimizer.zero_grad()
         (loss / self.settings.batch_pieces).backward()
-        torch.nn.utils.clip_grad_norm_(self.scorer.trained.values(), 1.0)
+        torch.nn.utils.clip_grad_norm_(self.trained.values(), 1.0, foreach=True)
         for group, peak in zip(self.optimizer.param_groups, self.peaks):
             group["lr"] = peak * rate_share(progress)
         self.optimizer.step()
@@ -73,18 +70,22 @@ class Trainer:
     def save(self) -> None:
         moments = {
             name: {key: value.cpu().numpy() for key, value in self.optimizer.state[weight].items()}
-            for name, weight in self.scorer.trained.items()
+            for name, weight in self.trained.items()
         }
-        state = {"history": self.history, "moments": moments}
-        model_file.write(self.checkpoint, "checkpoint", state | {"last": self.scorer.weights()})
+        weights = {name: weight.detach().cpu().numpy() for name, weight in self.trained.items()}
+        state = {"history": self.history, "moments": moments, "last": weights}
+        model_file.write(self.checkpoint, "checkpoint", state)
 
     def resume(self, state: State) -> None:
+        """The objective's own weights start afresh if the checkpoint has none."""
         self.history = state["history"]
         self.scorer.set_weights(state["last"])
-        for name, weight in self.scorer.trained.items():
+        for name in self.extra.keys() & state["last"].keys():
+            self.extra[name].data.copy_(torch.tensor(state["last"][name]))
+        for name, moments in state["moments"].items():
+            weight = self.trained[name]
             self.optimizer.state[weight] = {
-                key: torch.tensor(value, device=weight.device)
-                for key, value in state["moments"][name].items()
+                key: torch.tensor(value, device=weight.device) for key, value in moments.items()
             }
         log.info(
             "Resuming epoch %d after %d sentences", len(self.history), self.history[-1]["sentences"]
@@ -106,7 +107,7 @@ class Trainer:
         if self.checkpoint.exists():
             model_file.read(self.checkpoint, "checkpoint", self.resume)
         chances = chances * np.where(lengths > _LONG, settings.long_share, 1)
-        chances = chances * (lengths <= self.scorer.max_tokens)
+        chances = chances * (lengths <= self.scorer.whole_tokens)
         for number in range(settings.epochs):
             if number == len(self.history):
                 self.history.append(dict.fromkeys(("loss", "sentences", "words", "cpu_seconds"), 0))

@@ -67,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         "--min-score",
         type=bounded(float, 0, 1),
         metavar="P",
-        help="neither split nor expand where that would score less [0]",
+        help="neither split nor expand where that would score less [split where the model is sure]",
     )
     jobs = bounded(int, 1, MOST_WORKERS)
     add("--jobs", type=jobs, metavar="N", help="processes [all the cores, for a large input]")
@@ -129,7 +129,7 @@ def _output(arguments: argparse.Namespace) -> Output:
         arguments.format,
         _readings(arguments),
         arguments.expand,
-        arguments.min_score or 0.0,
+        arguments.min_score,
         terminal,
         colour=terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
         titled=arguments.files not in ([], [STDIN]) or arguments.input in RECORD_FORMS,

@@ -116,19 +116,19 @@ class Analysis:
         everything: bool = False,
         readings: Collection[str] = ASSERTED,
         keep: Iterable[Range] = (),
-        min_score: float = 0.0,
+        min_score: float | None = None,
     ) -> list[SimpleSentence]:
         """The simple sentences that this one asserts, or itself if there is nothing to split.
 
         A coordination is split if it has one of the `readings`, cuts none of the character ranges
-        in `keep`, and leaves every split a score of `min_score` or more. `everything` stands for
-        all the readings, even where that changes the meaning. No option frees a conjunct from its
-        negation or cuts a number.
+        in `keep`, and leaves every split a score of `min_score` or more; with no `min_score`, if
+        the model is sure of it. `everything` stands for all the readings, even where that changes
+        the meaning. No option frees a conjunct from its negation or cuts a number.
         """
         chosen = frozenset([readings] if isinstance(readings, str) else readings)
         if unknown := chosen.difference(READINGS):
             raise ValueError(f"a reading is one of {', '.join(READINGS)}, not {min(unknown)!r}")
-        if not 0 <= min_score <= 1:
+        if not 0 <= (min_score or 0) <= 1:
             raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
         kept = [self._checked(start, end) for start, end in keep]
         return self._current_splitter().split(READINGS if everything else chosen, kept, min_score)

@@ -50,13 +50,13 @@ class Model(TextModel[Sentence, Analysis]):
         split: bool = False,
         readings: Collection[str] = ASSERTED,
         expand: bool = False,
-        min_score: float = 0.0,
+        min_score: float | None = None,
     ) -> "pandas.DataFrame":
         """The rows that `--format csv` gives for `texts`, which are as for `pipe`: one for each
         statement with `split` and each expansion with `expand`, or else for each conjunct."""
         import pandas  # optional
 
-        if not 0 <= min_score <= 1:
+        if not 0 <= (min_score or 0) <= 1:
             raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
         chosen = (readings,) if isinstance(readings, str) else tuple(readings)
         output = Output("csv", chosen if split else None, expand, min_score)

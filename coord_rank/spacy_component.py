@@ -56,14 +56,14 @@ class Component:
         self,
         model: str | Path,
         readings: Sequence[str] = ASSERTED,
-        min_score: float = 0.0,
+        min_score: float | None = None,
         keep_entities: bool = False,
         abbreviations: Sequence[str] = (),
         joiners: Sequence[str] = (joiner_names.DEFAULT,),
     ) -> None:
         if unknown := set(readings) - set(READINGS):
             raise ValueError(f"a reading is one of {', '.join(READINGS)}, not {min(unknown)!r}")
-        if not 0 <= min_score <= 1:
+        if not 0 <= (min_score or 0) <= 1:
             raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
         self.source: str | Path | bytes = model
         self.readings, self.min_score = tuple(readings), min_score
@@ -141,7 +141,7 @@ class Component:
     default_config={
         "model": DEFAULT_MODEL,
         "readings": list(ASSERTED),
-        "min_score": 0.0,
+        "min_score": None,
         "keep_entities": False,
         "abbreviations": [],
         "joiners": [joiner_names.DEFAULT],
@@ -153,7 +153,7 @@ def make_component(
     name: str,
     model: str,
     readings: list[str],
-    min_score: float,
+    min_score: float | None,
     keep_entities: bool,
     abbreviations: list[str],
     joiners: list[str],

@@ -13,11 +13,13 @@ from marked import analysis
 import coord_rank
 from coord_rank.analysis import analysis_of, syntax_of
 from coord_rank.lists.coordination import Coordination
+from coord_rank.lists.tree import tree_of
+from coord_rank.readings.interpreted import Interpreted
+from coord_rank.readings.reader import Reading
 from coord_rank.rewriting.check import keeps_the_words
 from coord_rank.rewriting.negation import ruled_out
 from coord_rank.rewriting.parse import Parse
-from coord_rank.rewriting.series import series_of
-from coord_rank.rewriting.splitter import Splitter
+from coord_rank.rewriting.tidy_list import tidy_lists
 from eval.measure.splitting import case_file, is_solved
 from repro.corpora.download import data_folder
 from repro.text.sentences import Sentence
@@ -33,6 +35,7 @@ It {VP [does not bend^VB] and [is cheap]}. > It does not bend.|It is cheap.
 He {VP [was not paid^VBN] and [went^VBD home]}. > He was not paid.|He went home.
 He {VP [had no fever] and [slept^VBD]}. > He had no fever.|He slept.
 I ca^MD{VP [n't go^VB] but [will call^VB]}. > I can't go.|I will call.
+Do not {VP:E- [run^VB], [shout^VB] and [dive^VB]}. > Do not run.|Do not shout.|Do not dive.
 She has no {NP [fever] or [cough]}. > She has no fever.|She has no cough.
 She has {NP [no fever] and [a cough]}. > She has no fever.|She has a cough.
 You may not {VP [sublet^VB] or [assign^VB]} it. > You may not sublet it.|You may not assign it.
@@ -49,7 +52,7 @@ We sell ${QP [2] and [20]} maps. > We sell $2 maps.|We sell $20 maps.
 We sell $1, $2, ${QP [3] and [$]}20 maps. > We sell $1 maps.|We sell $2 maps.|We sell $3 maps.|We sell $20 maps.
 We saw {QP [2%] and [20]}% falls. > We saw 2% falls.|We saw 20% falls.
 We saw {QP [2] and [2.5]}% falls. > We saw 2% falls.|We saw 2.5% falls.
-{NP [Al] and [Bo]} {VP got €{QP [7] and [€]}2 million}, respectively. > Al got €7 million.|Bo got €2 million.
+{NP:R [Al] and [Bo]} {VP got €{QP:R [7] and [€]}2 million}, respectively. > Al got €7 million.|Bo got €2 million.
 We use {NP {QP [1/4] and [1/2]} inch bolts}. > We use 1/4 inch bolts.|We use 1/2 inch bolts.
 We saw {NP [two hundred] and [three hundred]}. > We saw two hundred.|We saw three hundred.
 We saw {NP [2 million] and [3 billion]}. > We saw 2 million.|We saw 3 billion.
@@ -98,8 +101,7 @@ He {VP [did^VBD not eat^VB] but [drank^VBD]}. >
 @pytest.fixture(params=["each", "excluded"])
 def any_reading(request, monkeypatch):
     """Every list has this reading, right or wrong."""
-    readings = property(lambda splitter: dict.fromkeys(splitter._places, request.param))
-    monkeypatch.setattr(Splitter, "_readings", readings)
+    monkeypatch.setattr(Interpreted, "reading", lambda *_: Reading(request.param, False, 1, True))
 
 
 @pytest.fixture(scope="module")
@@ -155,9 +157,18 @@ def test_a_conjunct_that_is_ruled_out_is_not_stated(line, any_reading):
     marked, expected = line.split(" >")
     found = analysis(marked)
     parse = Parse(sentence_of(found).view, syntax_of(found))
-    (series,) = series_of(parse, [found.coordinations[0]._in_tokens()])
-    assert ruled_out(parse, series) == set(map(int, expected.split()))
+    tree = tree_of([found.coordinations[0]._in_tokens()], parse.words)
+    (node,) = tidy_lists(parse, tree).values()
+    assert ruled_out(parse, node) == set(map(int, expected.split()))
     assert (statements(found) == [found.text]) == bool(expected)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    ["Do not {VP:E- [run^VB] and [dive^VB]}.", "Do not {VP [run^VB], [shout^VB] and [dive^VB]}."],
+)
+def test_verbs_that_may_be_denied_only_jointly_stay_whole(marked):
+    assert len(statements(analysis(marked))) == 1
 
 
 def test_a_phrase_may_name_what_is_ruled_out_but_a_sentence_may_not():

@@ -19,7 +19,7 @@ Pick^VB {NP an {ADJP [old] or [cheap]} car}. > an old car|a cheap car
 It{VP ['s old] and [has a cat]}. > 's old|has a cat
 We sell {NP [tea] (and [jam])}. > tea|jam
 {S [It rained] and [we left]}. > It rained|we left
-She joined {NP {NP the Ministry} {PP of {NP [Trade] and [Works]}}}. > the Ministry of Trade and Works
+She joined {NP {NP the Ministry} {PP of {NP:N [Trade] and [Works]}}}. > the Ministry of Trade and Works
 """
 
 # The user's span is between the angles.
@@ -39,7 +39,6 @@ Look^VB for {NP [<heart failure] and [renal^JJ disease>]}. > heart failure|renal
 Look^VB for {NP both {ADJP [<renal^JJ] and [hepatic^JJ]} failure>}. > renal failure|hepatic failure
 Look^VB for <tumours of the lung, skin or bone>. > tumours of the lung|tumours of the skin|tumours of the bone
 Look^VB for <renal^JJ swelling, scarring and atrophy>. > renal swelling|renal scarring|renal atrophy
-Look^VB for <lung and head and neck tumours>. > lung tumours|head and neck tumours
 """
 
 

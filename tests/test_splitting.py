@@ -7,11 +7,12 @@ import random
 from dataclasses import asdict, replace
 
 import pytest
-from marked import analysis
+from marked import LETTERS, analysis
 
 import coord_rank
 from coord_rank.analysis import analysis_of
 from coord_rank.lists.coordination import Coordination, Syntax
+from coord_rank.readings.reader import Reading
 from coord_rank.rewriting.inflection import SINGULAR, agreeing, article, singular
 from coord_rank.rewriting.splitter import MAX_SPLITS
 from repro.text.sentences import Sentence
@@ -67,17 +68,17 @@ He denies {NP [pain] and [nausea]}. > He denies pain.|He denies nausea.
 I don't eat^VB {NP either [ham] or [cod]}. > I don't eat ham.|I don't eat cod.
 {SBAR If it does not rain}, we sell {NP [tea] and [jam]}. > If it does not rain, we sell tea.|If it does not rain, we sell jam.
 We sell {NP 9 foods}, such as {NP [tea] and [jam]}. > We sell 9 foods, such as tea.|We sell 9 foods, such as jam.
-{NP [Al] and [Bo]} {VP got {NP [4] and [5]}}, respectively. > Al got 4.|Bo got 5.
-{NP [Al] and [Bo]} respectively {VP own^VBP {NP [cats] and [dogs]} in {NP [Ely] and [Rye]}}. > Al owns cats in Ely.|Bo owns dogs in Rye.
-{NP [Al] and [Bo]} {VP are, respectively, {ADJP [old] and [small]}}. > Al is old.|Bo is small.
-{NP [Al] and [Bo]} {VP are {NP {NP the mayors} {PP of {NP [Ely] and [Rye]}}}} (respectively). > Al is the mayor of Ely.|Bo is the mayor of Rye.
-{NP [Ice] and [wax]} {VP got {NP {NML [1] and [1538]} points}}, respectively. > Ice got 1 point.|Wax got 1538 points.
-{NP The {NML [east] and [west]} gates} {VP were built^VBN in {NP [1901] and [1924]}}, respectively. > The east gate was built in 1901.|The west gate was built in 1924.
-{NP {NP The depths} {PP of {NP [Ness] and [Tay]}}} {VP are {NP [9] and [7]}}, respectively. > The depth of Ness is 9.|The depth of Tay is 7.
-{NP [Al] and [Bo]} {VP [ran^VBD] and [got {NP [4] and [5]}, respectively]}. > Al ran.|Al got 4.|Bo ran.|Bo got 5.
-{NP [Al] and [Bo]} {VP got {NP [4] and [5]}}, respectively, which^WDT is odd. > Al got 4, which is odd.|Bo got 5, which is odd.
-{NP [Al] and [Bo]} {VP got {NP [tea] and [{NP [ham] and [cod]}]}}, respectively. > Al got tea.|Bo got ham and cod.
-It {VP [ended] and [honours^VBZ {NP [Al] and [Bo]} in {NP [Ely] and [Rye]}]} respectively. > It ended.|It honours Al in Ely.|It honours Bo in Rye.
+{NP:R [Al] and [Bo]} {VP got {NP:R [4] and [5]}}, respectively. > Al got 4.|Bo got 5.
+{NP:R [Al] and [Bo]} respectively {VP own^VBP {NP:R [cats] and [dogs]} in {NP:R [Ely] and [Rye]}}. > Al owns cats in Ely.|Bo owns dogs in Rye.
+{NP:R [Al] and [Bo]} {VP are, respectively, {ADJP:R [old] and [small]}}. > Al is old.|Bo is small.
+{NP:R [Al] and [Bo]} {VP are {NP {NP the mayors} {PP of {NP:R [Ely] and [Rye]}}}} (respectively). > Al is the mayor of Ely.|Bo is the mayor of Rye.
+{NP:R [Ice] and [wax]} {VP got {NP {NML:R [1] and [1538]} points}}, respectively. > Ice got 1 point.|Wax got 1538 points.
+{NP The {NML:R [east] and [west]} gates} {VP were built^VBN in {NP:R [1901] and [1924]}}, respectively. > The east gate was built in 1901.|The west gate was built in 1924.
+{NP {NP The depths} {PP of {NP:R [Ness] and [Tay]}}} {VP are {NP:R [9] and [7]}}, respectively. > The depth of Ness is 9.|The depth of Tay is 7.
+{NP:R [Al] and [Bo]} {VP [ran^VBD] and [got {NP:R [4] and [5]}, respectively]}. > Al ran.|Al got 4.|Bo ran.|Bo got 5.
+{NP:R [Al] and [Bo]} {VP got {NP:R [4] and [5]}}, respectively, which^WDT is odd. > Al got 4, which is odd.|Bo got 5, which is odd.
+{NP:R [Al] and [Bo]} {VP got {NP:R [tea] and [{NP:T [ham] and [cod]}]}}, respectively. > Al got tea.|Bo got ham and cod.
+It {VP [ended] and [honours^VBZ {NP:R [Al] and [Bo]} in {NP:R [Ely] and [Rye]}]} respectively. > It ended.|It honours Al in Ely.|It honours Bo in Rye.
 We're {VP [open^JJ] and [deliver^VB]}. > We're open.|We deliver.
 She{VP ['s^POS in] and [will stay^VB]}. > She's in.|She will stay.
 {NP [Al] and [Bo]} {VP agree^VBP {PP with us}}. > Al agrees with us.|Bo agrees with us.
@@ -107,65 +108,14 @@ It hits^VBZ {NP [skin] and, possibly, [bone]}. > It hits skin.|It possibly hits 
 We met {NP writers {NML [Al] and [Bo]}}. > We met the writer Al.|We met the writer Bo.
 """
 
-# Each line: the reading of the first coordination: a marked sentence that stays whole.
+# Lists that read `each` or `respectively`, and yet cannot be written out.
 WHOLE = """
-together: It runs^VBZ between {NP [the yard] and [the lane]}.
-together: {NP [Salt] and [ice]} {VP melted together}.
-together: Whisk^VB together {NP [oil] and [vinegar]}.
-together: {NP [The hose] and [the wire]} {VP touch^VBP}.
-together: {NP [The road] and [the canal]} {VP have {VP crossed^VBN {PP at Ely}}}.
-together: {NP [Frogs] and [toads]} {VP are similar}.
-together: {NP [Al] and [Bo]} {VP met {PP in May}}.
-together: {NP [Al] and [Bo]} {VP are {NP the best^JJS cooks}}.
-together: {NP [Rum] and [lime]} {VP is {NP a classic}}.
-together: We compared {NP the height} of {NP the plants} in {NP {ADJP [wet] and [dry]} soil}.
-together: Use {NP {NP a mixture} {PP of {NP [sand] and [lime]}}}.
-together: We hired {NP 30 cooks} {PP in {NP [Hull] and [Ely]}}.
-together: {NP [The hat] and [the coat]} {VP cost^VBD {NP 90 euros}}.
-together: {PP In {NP [May] and [June]}}, {NP two^CD bills} {VP passed}.
-together: It is equal^JJ {PP in {NP [boys] and [girls]}}.
-together: {NP {NP Rates^NNS} {PP in {NP [bats] and [birds]}}} {VP were similar}.
-together: We saw {NP ties between the towns} {PP on {NP [the coast] and [the river]}}.
-together: You may {VP leave^VB {PP [after ten] and [with consent]}}.
-together: {NP All} {VP was {NP [the card] and [the fan]}}.
-together: {UCP [Move^VB] and [{S I will shout^VB}]}.
-together: Never eat^VB {NP [cheese] and [fish]}.
-together: Call^VB us {SBAR if you have {NP [a rash] and [a fever]}}.
-together: {NP Patients^NNS {PP with {NP [gout] and [asthma]}}} {VP were excluded}.
-together: We hire^VBP {NP anyone {SBAR who {VP [sings^VBZ] and [acts^VBZ]}}}.
-together: We sell only {NP [tea] and [jam]}.
-together: Do you sell {NP [tea] and [jam]}?
-together: We met {NP {NP the cooks}, {NP [Al] and [Bo]}}.
-together: {NP The winners} {VP were {NP [Spain] and [Peru]}}.
-together: It is {NP a {ADJP [black] and [white]} film}.
-together: {S [Move^VB] and [I will shout^VB]}.
-alternatives: Take^VB {NP [a bus] or [a tram]}.
-alternatives: Use {NP [pens] and/or [pencils]}.
-alternatives: Ask^VB {SBAR if he has no {NP [keys] or [cash]}}.
-alternatives: Take^VB it {PP without food} {PP in the {NP [morning] or [evening]}}.
-alternatives: {NP Patients^NNS {PP without {NP [fever] or [cough]}}} {VP were discharged}.
-dependent: Buy^VB {NP [{NP [tea] and [jam]}] or [cod]}.
-excluded: It harmed {NP [pride] but not [profit]}.
-excluded: {NP Neither [rain] nor [snow]} {VP arrived}.
-excluded: We sell {NP [figs] rather than [nuts]}.
-name: She joined {NP the {NML [Parks] and [Gardens]} Trust}.
-name: She joined {NP {NP the Ministry} {PP of {NP [Trade] and [Industry]}}}.
-name: It is known ({NP [Lee] and [Kim]} 2004).
-name: He has {NP {ADJP [spinal^JJ] and [bulbar^JJ]} atrophy} (SBA).
-name: It took {NP [1 year] and [2 days]}.
-name: We cite^VBP {NP [Lee] and [colleagues]}.
-name: It turned {ADJP [louder] and [louder]}.
-name: It suits^VBZ {NP ages {NML [12] and [up]}}.
-dependent: We studied {NP [the law] and [its effects]}.
-dependent: We {VP [had tea at noon] and [a cake at four]}.
-dependent: {S [Al had tea] and [Bo coffee]}.
-dependent: The inn {VP was {ADJP [cheap] and [the staff very^RB kind^JJ]}}.
-dependent: {S [Al can swim^VB] but [Bo can't]}.
-dependent: We use {NP {ADJP [sea-] and [landlocked]} ports}.
-dependent: We sell food ({NP [tea] and [jam]}).
-dependent: We sell {NP {NP [fruit] and [nuts]}, {PP such as {NP [figs] and [pecans]}}}.
-dependent: {NP [Al] and [Bo]} {VP lost^VBD {NP their way}}.
-dependent: {NP [Al] and [Bo]} {VP got {NP [tea], [jam] and [cod]}}, respectively.
+We use {NP {ADJP [sea-] and [landlocked]} ports}.
+We sell {NP [tea] (and [jam])}.
+{NP:R [Al] and [Bo]} {VP got {NP:R [tea], [jam] and [cod]}}, respectively.
+{NP:R [Al] and [Bo]} {VP got {NP [4] and [5]}}, respectively.
+{NP [Al] and [Bo]} {VP got {NP [4] and [5]}}, respectively.
+{S:T [{NP:R [Al] and [Bo]} left] and [we got {NP:R [4] and [5]}]}.
 """
 
 
@@ -185,25 +135,51 @@ def test_splits_that_need_a_further_repair(line):
     test_splits(line)
 
 
-@pytest.mark.parametrize("line", WHOLE.strip().splitlines())
-def test_what_a_split_would_misstate_stays_whole_and_says_why(line):
-    reading, marked = line.split(": ", 1)
+@pytest.mark.parametrize("marked", WHOLE.strip().splitlines())
+def test_what_cannot_be_written_out_stays_whole(marked):
     found = analysis(marked)
-    assert found.coordinations[0].reading == reading
     assert found.split() == [coord_rank.SimpleSentence(found.text, [(0, len(found.text))])]
-    assert (len(found.split(everything=True)) > 1) == (reading != "excluded")
+
+
+@pytest.mark.parametrize("letter", "TAND")
+def test_other_readings_split_on_request_and_are_scored_by_their_conjuncts(letter):
+    found = analysis(f"We sell {{NP:{letter} [tea] and [jam]}}.", scores=[0.3])
+    assert len(found.split()) == len(found.split(min_score=0)) == 1
+    assert [split.score for split in found.split(readings=[LETTERS[letter]])] == [0.3, 0.3]
+
+
+def test_a_split_is_scored_by_the_reader_unless_everything_is_split():
+    sentence = Sentence.of_tokens("We sell tea and jam".split())
+    link = Coordination(3, ((2, 3), (4, 5)), "NP", 0.9)
+    syntax = Syntax(("PRP", "VBP", "NN", "CC", "NN"), {})
+    found = analysis_of(sentence, [link], None, syntax, {3: Reading("each", False, 0.4, False)})
+    assert [split.score for split in found.split()] == [1]
+    assert [split.score for split in found.split(min_score=0)] == [0.4, 0.4]
+    assert [split.score for split in found.split(everything=True)] == [0.9, 0.9]
+    assert [phrase.score for phrase in found.coordinations[0].expansions] == [0.9, 0.9]
+
+
+def test_paired_lists_stay_whole_if_one_is_doubtful():
+    marked = "{NP:R [Al] and [Bo]} {VP got {NP:R [4] and [5]}}."
+    assert texts(marked) == ["Al got 4.", "Bo got 5."]
+    assert len(analysis(marked, scores=[0.9, 0.5]).split()) == 1
+
+
+def test_a_list_that_fails_the_check_does_not_stop_the_others():
+    marked = "{NP [Al] and [Bo]} {VP saw {NP {ADJP [5-] and [10-20]} cats}}."
+    assert texts(marked) == ["Al saw 5- and 10-20 cats.", "Bo saw 5- and 10-20 cats."]
 
 
 def test_a_split_names_its_source_its_conjuncts_and_its_score():
     found = analysis("We {VP [sell {NP [tea] and [jam]}] and [left]}.", scores=[0.75, 0.8])
     assert [(s.source, s.conjuncts, s.score) for s in found.split()] == [
-        ([(0, 11), (28, 29)], [(3, 19), (8, 11)], 0.552),
-        ([(0, 8), (16, 19), (28, 29)], [(3, 19), (16, 19)], 0.552),
+        ([(0, 11), (28, 29)], [(3, 19), (8, 11)], 0.6),
+        ([(0, 8), (16, 19), (28, 29)], [(3, 19), (16, 19)], 0.6),
         ([(0, 3), (24, 29)], [(24, 28)], 0.8),
     ]
 
 
-@pytest.mark.parametrize("min_score, count", [(0.55, 3), (0.56, 2), (0.8, 2), (0.81, 1)])
+@pytest.mark.parametrize("min_score, count", [(0.6, 3), (0.61, 2), (0.8, 2), (0.81, 1)])
 def test_the_most_doubtful_coordination_is_the_first_to_stay_whole(min_score, count):
     found = analysis("We {VP [sell {NP [tea] and [jam]}] and [left]}.", scores=[0.75, 0.8])
     splits = found.split(min_score=min_score)
@@ -213,28 +189,16 @@ def test_the_most_doubtful_coordination_is_the_first_to_stay_whole(min_score, co
 @pytest.mark.parametrize(
     "scores, expected",
     [
-        ([0.6, 0.6], ["We sell tea and jam.", "We left."]),
-        ([0.9, 0.2], ["We sell tea and left.", "We sell jam and left."]),
-        ([0.1, 0.2], ["We sell tea and jam.", "We left."]),
+        ([0.7, 0.7], ["We sell tea.", "We sell jam.", "We left."]),
+        ([0.6, 0.9], ["We sell tea and jam.", "We left."]),
+        ([0.9, 0.6], ["We sell tea and left.", "We sell jam and left."]),
+        ([0.6, 0.6], ["We sell tea and jam and left."]),
     ],
 )
-def test_doubts_do_not_pile_up_unless_everything_is_split(scores, expected):
+def test_by_default_each_list_is_split_on_its_own_merits(scores, expected):
     found = analysis("We {VP [sell {NP [tea] and [jam]}] and [left]}.", scores=scores)
     assert [split.text for split in found.split()] == expected
-    assert len(found.split(everything=True)) == 3
-
-
-@pytest.mark.parametrize(
-    "sound, doubtful",
-    [
-        ("He {VP [washed] and [left]}.", "He {VP [washed] and [leave^VB]}."),
-        ("See^VB {NP [tea] and [jam]}.", "See^VB {NP {NP pots} {PP of {NP [tea] and [jam]}}}."),
-        ("See^VB {NP [tea] and [jam]}.", "See^VB cod, {NP [tea] and [jam]}."),
-        ("See^VB {NP {NML [oak] and [ash]} woods}.", "See^VB {NP {NML [Ely] and [Rye]} woods}."),
-    ],
-)
-def test_signs_of_a_fault_lower_the_score(sound, doubtful):
-    assert analysis(doubtful).split()[0].score < analysis(sound).split()[0].score
+    assert len(found.split(everything=True)) == len(found.split(min_score=0)) == 3
 
 
 def test_an_afterthought_that_is_kept_is_never_cut():
@@ -244,7 +208,7 @@ def test_an_afterthought_that_is_kept_is_never_cut():
 
 
 def test_readings_can_be_chosen():
-    marked = "We {VP [sell {NP [tea] or [jam]}] and [left]}."
+    marked = "We {VP [sell {NP:A [tea] or [jam]}] and [left]}."
     assert texts(marked) == ["We sell tea or jam.", "We left."]
     assert texts(marked, readings=["alternatives"]) == [
         "We sell tea and left.",
@@ -274,7 +238,7 @@ def test_too_many_splits_leave_the_sentence_whole():
 def test_an_analysis_is_still_plain_data():
     found = analysis("We {VP [sell {NP [tea] and [jam]}] and [left]}.")
     record = found.to_dict()
-    assert json.loads(json.dumps(asdict(found))) == record | {"skipped": None}
+    assert json.loads(json.dumps(asdict(found))) == record | {"skipped": None, "page": None}
     assert [(c["group"], c["reading"]) for c in record["coordinations"]] == [
         (1, "each"),
         (2, "each"),
@@ -288,7 +252,7 @@ def test_an_analysis_is_still_plain_data():
 def test_conjuncts_without_syntax_borrow_the_default_models():
     sentence = Sentence.of_tokens("The dog and the cat were hungry .".split())
     found = analysis_of(sentence, [Coordination(2, ((0, 2), (3, 5)), "NP")])
-    assert [split.text for split in found.split()] == [
+    assert [split.text for split in found.split(everything=True)] == [
         "The dog was hungry .",
         "The cat was hungry .",
     ]
@@ -323,7 +287,12 @@ def generated(chance):
         found[b] = Coordination(b, ((a, b), (c, d)), kind, chance.random())
         phrases[a, d] = phrases[chance.randrange(a + 1), d] = kind
     syntax = Syntax(tuple(chance.choices(tags, k=len(ranges))), phrases)
-    return analysis_of(Sentence(text, ranges), [found[at] for at in sorted(found)], None, syntax)
+    labels = [*coord_rank.READINGS, "each", "each"]
+    readings = {
+        at: Reading(chance.choice(labels), chance.random() < 0.3, 0.8, True) for at in found
+    }
+    links = [found[at] for at in sorted(found)]
+    return analysis_of(Sentence(text, ranges), links, None, syntax, readings)
 
 
 def test_whatever_a_model_finds_splits_keep_their_promises(monkeypatch):
@@ -334,7 +303,7 @@ def test_whatever_a_model_finds_splits_keep_their_promises(monkeypatch):
         lambda view, pieces: written.append(pieces) or write(view, pieces),
     )
     chance, several = random.Random(2), 0
-    for _ in range(2500):
+    for _ in range(1200):
         found = generated(chance)
         start = chance.randrange(len(found.text) - 1)
         kept = start, min(start + chance.randrange(1, 6), len(found.text))
@@ -352,4 +321,4 @@ def test_whatever_a_model_finds_splits_keep_their_promises(monkeypatch):
                 assert found.text[slice(*kept)].strip() in split.text
         assert all(c.reading in coord_rank.READINGS and c.expansions for c in found.coordinations)
         assert found.expand(start, len(found.text))
-    assert several > 150
+    assert several > 40

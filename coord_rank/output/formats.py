@@ -36,7 +36,7 @@ class Output:
     format: str
     readings: tuple[str, ...] | None = None
     expand: bool = False
-    min_score: float = 0.0
+    min_score: float | None = None
     terminal: bool = False
     colour: bool = False
     titled: bool = False
@@ -52,7 +52,7 @@ class Output:
         if not self.expand:
             return None
         return {
-            group: [one for one in phrases[0].expansions if one.score >= self.min_score]
+            group: [one for one in phrases[0].expansions if one.score >= (self.min_score or 0)]
             for group, phrases in groups_of(analysis).items()
         }
 

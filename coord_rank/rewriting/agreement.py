@@ -1,13 +1,13 @@
-"""What must change when a series of several things gives way to one of them."""
+"""What must change when a list of several things gives way to one of them."""
 
 import re
 from collections.abc import Iterator
 
 from coord_rank.lists.coordination import Span
 from coord_rank.rewriting import function_words
+from coord_rank.rewriting.context import Context
 from coord_rank.rewriting.inflection import FIRST, PLURAL, SINGULAR, agreeing, article, singular
 from coord_rank.rewriting.parse import ADVERBS, FINITE, NOMINALS, NOUNS, PLURALS, VERBS, Parse, Unit
-from coord_rank.rewriting.place import Place
 
 _SUBJECT_CASE = {"me": "I", "myself": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
 _PLURAL_WORDS = frozenset("we us you they them these those many several few both others".split())
@@ -32,69 +32,69 @@ def number_of(parse: Parse, span: Span) -> int:
     return PLURAL if tag in PLURALS or word in _PLURAL_WORDS else SINGULAR
 
 
-def counted_noun(place: Place, number: int, in_step: bool) -> int | None:
-    """A noun that is plural only because of the series: *tables 1 and 2*; *5th and 6th days*;
-    *1 and 3 points*; and if the series is paired, *the east and west gates*."""
-    parse, series = place.parse, place.series
-    texts = [parse.text[slice(*parse.characters(conjunct))] for conjunct in series.conjuncts]
-    if not place.heads:
-        is_title = parse.tag(series.start - 1) in PLURALS and place.modifiers
-        return series.start - 1 if is_title and all(map(_LABEL.fullmatch, texts)) else None
-    head = place.heads[-1].end - 1
-    is_definite = in_step and any(unit.text == "the" for unit in place.modifiers)
+def counted_noun(context: Context, number: int, in_step: bool) -> int | None:
+    """A noun that is plural only because of the list: *tables 1 and 2*; *5th and 6th days*;
+    *1 and 3 points*; and if the list is paired, *the east and west gates*."""
+    parse, node = context.parse, context.node
+    texts = [parse.text[slice(*parse.characters(conjunct))] for conjunct in node.conjuncts]
+    if not context.heads:
+        is_title = parse.tag(node.start - 1) in PLURALS and context.modifiers
+        return node.start - 1 if is_title and all(map(_LABEL.fullmatch, texts)) else None
+    head = context.heads[-1].end - 1
+    is_definite = in_step and any(unit.text == "the" for unit in context.modifiers)
     is_one = texts[number] in ("1", "one") or all(_ORDINAL.fullmatch(t.lower()) for t in texts)
     is_plural = parse.tags[head] in PLURALS and parse.tag(head + 1) != "POS"
     return head if is_plural and (is_one or is_definite) else None
 
 
-def _paired_measure(place: Place) -> Iterator[tuple[int, str]]:
+def _paired_measure(context: Context) -> Iterator[tuple[int, str]]:
     """*The depths of A and B are 2 and 3 m, respectively* gives *The depth of A is 2 m*."""
-    parse = place.parse
-    if len(place.governors) < 2 or place.governors[0].text != "of":
+    parse = context.parse
+    if len(context.governors) < 2 or context.governors[0].text != "of":
         return
-    owned = place.governors[1]
-    noun, said = owned.end - 1, place.predicate_after(place.shared(owned)[1])
+    owned = context.governors[1]
+    noun, said = owned.end - 1, context.predicate_after(context.shared(owned)[1])
     is_definite = parse.words[owned.start] == "the" and parse.tags[noun] == "NNS"
     form = singular(parse.words[noun])
     if said and form and is_definite and parse.words[said.start] in function_words.BE:
         yield from ((noun, form), (said.start, agreeing(parse.words[said.start], SINGULAR)))
 
 
-def plural_complement(place: Place) -> Unit | None:
+def plural_complement(context: Context) -> Unit | None:
     """The *ports* of *Hull and Dover are ports*."""
     parts = [
-        u for u in place.said if u.label not in ADVERBS and u.text not in function_words.FLOATING
+        u for u in context.said if u.label not in ADVERBS and u.text not in function_words.FLOATING
     ]
     for verb, unit in zip(parts, parts[1:]):
         if verb.text in function_words.COPULAS and unit.label in NOMINALS:
-            return unit if place.parse.tags[place.parse.head(unit.span)] in PLURALS else None
+            return unit if context.parse.tags[context.parse.head(unit.span)] in PLURALS else None
     return None
 
 
-def _inverted_verbs(place: Place) -> list[Unit]:
+def _inverted_verbs(context: Context) -> list[Unit]:
     """The verbs before a subject, as in *there are* and *among them were*."""
-    run = place.verbs_before
+    run = context.verbs_before
     if not any(unit.text in function_words.BE for unit in run):
         return []
-    rest = place.governors[len(run) : len(run) + 1]
+    rest = context.governors[len(run) : len(run) + 1]
     opens = any(unit.text in ("there", "here") for unit in [*run, *rest])
-    is_fronted = [unit.label for unit in place.in_clause[len(run) :]] == ["PP"]
+    is_fronted = [unit.label for unit in context.in_clause[len(run) :]] == ["PP"]
     return run if opens or is_fronted else []
 
 
-def _relative_verbs(place: Place) -> list[Unit]:
+def _relative_verbs(context: Context) -> list[Unit]:
     """The verbs of a relative clause that all the conjuncts share."""
-    parse = place.parse
-    clause = next((unit for unit in place.following[:2] if unit.text != ","), None)
+    parse = context.parse
+    clause = next((unit for unit in context.following[:2] if unit.text != ","), None)
     if clause and clause.label == "SBAR" and parse.words[clause.start] in ("which", "who", "that"):
         verb = parse.past_adverbs(clause.start + 1)
-        if parse.tag(verb) in FINITE and place.shared_label(clause) == "NP":
+        if parse.tag(verb) in FINITE and context.shared_label(clause) == "NP":
             return list(parse.verb_chain((clause.start + 1, clause.end)))
     return []
 
 
-def _verbs(place: Place, number: int) -> Iterator[tuple[int, str]]:
-    for unit in [*place.said, *_inverted_verbs(place), *_relative_verbs(place)]:
+def _verbs(context: Context, number: int) -> Iterator[tuple[int, str]]:
+    for unit in [*context.said, *_inverted_verbs(context), *_relative_verbs(context)]:
         if unit.label == "VBP" or (
             unit.label in VERBS and unit.text in ("is", "was", "were", "has")
         ):
@@ -113,31 +113,33 @@ def _complement(parse: Parse, complement: Unit) -> Iterator[tuple[int, str]]:
         yield first, f"{article(parse.tokens[first])} {parse.tokens[first]}"
 
 
-def respellings(place: Place, number: int, in_step: bool) -> dict[int, str | None]:
-    """The words to change, or to drop, when that conjunct stands for the whole series."""
-    parse, changes = place.parse, dict[int, str | None]()
-    if not place.is_nominal and not place.predicate:
+def respellings(context: Context, number: int, in_step: bool) -> dict[int, str | None]:
+    """The words to change, or to drop, when that conjunct stands for the whole list."""
+    parse, changes = context.parse, dict[int, str | None]()
+    if not context.is_nominal and not context.predicate:
         return changes
-    conjunct = parse.unit(*place.series.conjuncts[number])
-    opening = [*place.following[:1], *place.said[:2]]
-    floating = function_words.FLOATING if place.predicate else {"alike"}
+    conjunct = parse.unit(*context.node.conjuncts[number])
+    opening = [*context.following[:1], *context.said[:2]]
+    floating = function_words.FLOATING if context.predicate else {"alike"}
     changes.update((unit.start, None) for unit in opening if unit.text in floating)
-    noun = counted_noun(place, number, in_step)
+    noun = counted_noun(context, number, in_step)
     if noun is not None and (form := singular(parse.words[noun])):
         changes[noun], subject = form, SINGULAR
-    elif place.heads:
-        subject = SINGULAR if parse.tags[place.heads[-1].end - 1] in NOUNS - PLURALS else PLURAL
+    elif context.heads:
+        subject = SINGULAR if parse.tags[context.heads[-1].end - 1] in NOUNS - PLURALS else PLURAL
     else:
         subject = number_of(parse, conjunct.span)
-    changes.update(_verbs(place, subject))
-    if subject != PLURAL and (complement := plural_complement(place)):
+    changes.update(_verbs(context, subject))
+    if subject != PLURAL and (complement := plural_complement(context)):
         changes.update(_complement(parse, complement))
     if in_step:
-        changes.update(_paired_measure(place))
-    if place.predicate and conjunct.text in _SUBJECT_CASE and not place.heads:
+        changes.update(_paired_measure(context))
+    if context.predicate and conjunct.text in _SUBJECT_CASE and not context.heads:
         changes[conjunct.start] = _SUBJECT_CASE[conjunct.text]
     elif (
-        (conjunct.text, conjunct.label) == ("i", "PRP") and place.governors and not place.predicate
+        (conjunct.text, conjunct.label) == ("i", "PRP")
+        and context.governors
+        and not context.predicate
     ):
         changes[conjunct.start] = "me"
     return changes

@@ -1,6 +1,6 @@
 """The one check behind all rewriting: nothing that is given drops a negation or invents a word.
 
-It knows no readings and no options, and does not trust the conjuncts. What fails it stays whole.
+It knows no options, and does not trust the conjuncts. What fails it stays whole.
 """
 
 import re
@@ -10,7 +10,8 @@ from coord_rank.lists.coordination import Span
 from coord_rank.rewriting.negation import denies_jointly, frees_a_conjunct, ruled_out
 from coord_rank.rewriting.numerals import CURRENCY, PER
 from coord_rank.rewriting.parse import FINITE, Parse
-from coord_rank.rewriting.series import Series
+from coord_rank.rewriting.tidy_list import TidyList
+from coord_rank.rewriting.word_parts import completed
 from repro.text.view import Piece
 
 _DIGITS = re.compile(r"\d+")
@@ -23,26 +24,29 @@ _RUN_TOGETHER = re.compile(
 )
 
 
-def may_split(parse: Parse, series: Series) -> bool:
-    """Whether each conjunct can be stated in the place of the series."""
+def may_split(parse: Parse, node: TidyList, each_denied: bool = False) -> bool:
+    """Whether each conjunct can be stated in the place of the list. A reader's word that each is
+    denied counts for three or more: *do not A and B* may forbid only both at once."""
+    conjuncts = list(map(parse.characters, node.conjuncts))
     return not (
-        parse.numerals.are_cut(series.conjuncts)
-        or ruled_out(parse, series)
-        or frees_a_conjunct(parse, series)
-        or denies_jointly(parse, series)
+        parse.numerals.are_cut(node.conjuncts)
+        or ruled_out(parse, node)
+        or frees_a_conjunct(parse, node)
+        or (denies_jointly(parse, node) and not (each_denied and len(conjuncts) > 2))
+        or any(completed(parse.text, conjuncts, n) is None for n in range(len(conjuncts)))
     )
 
 
-def may_expand(parse: Parse, series: Series, phrase: Span) -> bool:
+def may_expand(parse: Parse, node: TidyList, phrase: Span) -> bool:
     """The same, within a phrase. One without a verb asserts nothing, and so may name a conjunct
     that is ruled out."""
-    shared = {*parse.tags[phrase[0] : series.start], *parse.tags[series.end : phrase[1]]}
+    shared = {*parse.tags[phrase[0] : node.start], *parse.tags[node.end : phrase[1]]}
     if not shared.isdisjoint(FINITE | {"VB"}):
-        return may_split(parse, series)
+        return may_split(parse, node)
     return not (
-        parse.numerals.are_cut(series.conjuncts)
-        or (series.of_predicates and ruled_out(parse, series))
-        or frees_a_conjunct(parse, series)
+        parse.numerals.are_cut(node.conjuncts)
+        or (node.of_predicates and ruled_out(parse, node))
+        or frees_a_conjunct(parse, node)
     )
 
 

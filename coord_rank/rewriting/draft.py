@@ -12,7 +12,7 @@ _ARTICLE = re.compile(r"(?<![\w'’-])(an?|An?)\s+$")
 
 
 class Draft:
-    """Offsets index a view's `text`. No mend touches a `protected` range."""
+    """Offsets index a view's `text`. No repair touches a `protected` range."""
 
     def __init__(self, text: str, extent: Range, protected: Sequence[Range] = ()) -> None:
         self.text, self.extent, self._protected = text, extent, protected
@@ -49,7 +49,7 @@ class Draft:
             at = max(at, end)
         return [*ranges, (at, last)] if at < last else ranges
 
-    def mend_articles(self) -> None:
+    def repair_articles(self) -> None:
         """*a* or *an* before a cut suits the word that now follows it."""
         ranges = self.remaining()
         for (start, end), (following, stop) in zip(ranges, ranges[1:]):

@@ -1,22 +1,17 @@
-"""Which words an expansion covers, and which conjuncts lie in a span that a user gives."""
+"""Which conjuncts lie in a span that a user gives."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from coord_rank.lists.coordination import Coordination, Span, join_chains
-from coord_rank.rewriting import cues
 from coord_rank.rewriting.parse import (
     ADJECTIVES,
-    NOMINALS,
     NOUNS,
     PREPOSITIONS,
-    VERBS,
     Parse,
     contains,
 )
-from coord_rank.rewriting.place import Place
-from coord_rank.rewriting.series import unclosed
 
 Pair = tuple[Span, Span]
 JOINING_WORDS = frozenset({"and", "or", "and/or", "nor", "&"})
@@ -25,37 +20,8 @@ SHARING_ODDS = 25.0
 GUESSED = 0.001  # the weight of the two neighbouring words, where the model has not proposed them
 
 
-def enclosing_phrase(place: Place) -> Span:
-    """The series with the words that complete each conjunct: its determiner, modifiers and head,
-    or the object that verbs or prepositions share."""
-    parse, series = place.parse, place.series
-    start, end = place.noun_phrase
-    if series.outer and (home := series.outer.conjunct_with(series.span)):
-        start, end = max(start, home[0]), min(end, home[1])
-    for unit in place.following[:1]:
-        last = parse.tags[series.end - 1]
-        has_complement = (
-            place.is_nominal and unit.label == "PP" and place.shared_label(unit) == "NP"
-        )
-        needs_object = last in VERBS | PREPOSITIONS | {"RP"} and unit.label in NOMINALS
-        if (
-            unit.start == end
-            and (has_complement or needs_object)
-            and not unclosed(parse, unit.span)
-        ):
-            end = unit.end
-    return start, end
-
-
-def _is_fixed(parse: Parse, at: int) -> bool:
-    """The *and* of *head and neck*."""
-    return f"{parse.word(at - 1)} {parse.word(at + 1)}" in cues.PAIRS
-
-
-def _clipped(parse: Parse, pair: Coordination, span: Span) -> Pair:
-    """Cut to the span, but never through a fixed pair of words."""
+def _clipped(pair: Coordination, span: Span) -> Pair:
     (start, end), (first, last) = pair.inner
-    start, last = start - 2 * _is_fixed(parse, start - 1), last + 2 * _is_fixed(parse, last)
     return (max(start, span[0]), end), (first, min(last, span[1]))
 
 
@@ -79,7 +45,7 @@ def _best_pair(parse: Parse, at: int, proposed: Sequence[Coordination], span: Sp
     distinct = {pair.inner: pair for pair in (neighbours, *proposed) if pair.coordinator == at}
     weights: defaultdict[Pair, float] = defaultdict(float)
     for pair in distinct.values():
-        clipped = _clipped(parse, pair, span)
+        clipped = _clipped(pair, span)
         weights[clipped] += pair.score * _odds(parse, clipped, span)
     best = max(weights, key=weights.__getitem__)
     return Coordination(at, best, "NP", weights[best] / max(sum(weights.values()), 1.0))
@@ -116,7 +82,7 @@ def coordinations_in(
     sites = [at for at in range(span[0] + 1, span[1] - 1) if parse.words[at] in JOINING_WORDS]
     links = []
     for at in sites:
-        if parse.words[span[0] : at] != [","] and not _is_fixed(parse, at):
+        if parse.words[span[0] : at] != [","]:
             pair = _best_pair(parse, at, [*alternatives, *found], span)
             earlier = list(_earlier_conjuncts(parse, pair, span))
             links.append(replace(pair, conjuncts=(*reversed(earlier), *pair.conjuncts)))

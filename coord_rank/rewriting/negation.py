@@ -5,7 +5,7 @@ import re
 from coord_rank.lists.coordination import CLAUSES, Span
 from coord_rank.rewriting.function_words import AUXILIARIES, BE, SUBORDINATORS
 from coord_rank.rewriting.parse import ADVERBS, FINITE, NOUNS, RELATIVES, VERBS, Parse
-from coord_rank.rewriting.series import Series
+from coord_rank.rewriting.tidy_list import TidyList
 
 _NOT = frozenset({"not", "n't", "cannot", "dont", "cant", "wont"})
 _NEGATIVE_SUBJECTS = frozenset("no none nobody no-one noone nothing neither".split())
@@ -41,17 +41,17 @@ def _negators(parse: Parse, span: Span) -> list[int]:
     return [at for at in range(*span) if _negates(parse, at)]
 
 
-def _governing(parse: Parse, series: Series) -> list[int]:
-    """The negators before the series that reach it: those of its own clause, or before a tensed
+def _governing(parse: Parse, node: TidyList) -> list[int]:
+    """The negators before the list that reach it: those of its own clause, or before a tensed
     verb, only a negative subject or an adverb such as *never*."""
-    end = series.start
+    end = node.start
     if parse.word(end - 1) == "," and "," in parse.words[: end - 1]:  # "do not, ever, A and B"
         end = max(at for at in range(end - 1) if parse.words[at] == ",")
     start = end
     while start and not _opens_a_clause(parse, start - 1):
         start -= 1
     found = _negators(parse, (start, end))
-    if parse.tag(parse.past_adverbs(series.conjuncts[0][0])) not in FINITE:
+    if parse.tag(parse.past_adverbs(node.conjuncts[0][0])) not in FINITE:
         return found
     is_subject = parse.word(start) in _NEGATIVE_SUBJECTS
     return [at for at in found if (at == start and is_subject) or parse.past_adverbs(at + 1) >= end]
@@ -63,24 +63,24 @@ def _opens_a_clause(parse: Parse, at: int) -> bool:
     return is_subordinator or word in (",", ";", "--", "(", "but") or parse.tags[at] in RELATIVES
 
 
-def ruled_out(parse: Parse, series: Series) -> set[int]:
+def ruled_out(parse: Parse, node: TidyList) -> set[int]:
     """The numbers of the conjuncts that the joiner denies.
 
     *neither A nor B*; *A but not B*; *A and not B*; *not A but B*; *A rather than B*. A verb phrase
     or a clause with a negation of its own is not among them: *[did not eat] but [drank]*.
     """
-    first = series.conjuncts[0]
-    before = [(series.start, first[0]), *series.gaps]
+    first = node.conjuncts[0]
+    before = [(node.start, first[0]), *node.gaps]
     denied = {number for number, words in enumerate(before) if _negators(parse, words)}
-    for number, (start, _) in enumerate(series.conjuncts):
-        is_particle = parse.words[start] in ("not", "neither") and not series.of_predicates
+    for number, (start, _) in enumerate(node.conjuncts):
+        is_particle = parse.words[start] in ("not", "neither") and not node.of_predicates
         if _negates(parse, start) and (is_particle or parse.words[start] in ("nor", "rather")):
             denied.add(number)
-    if "nor" in series.joiners or parse.word(first[0] - 1) == "neither":
+    if "nor" in node.joiners or parse.word(first[0] - 1) == "neither":
         is_negated = _negators(parse, first) and "neither" not in parse.words[slice(*first)]
-        denied.update(range(bool(is_negated), len(series.conjuncts)))
-    elif "but" in series.joiners and not series.of_sentences and _governing(parse, series):
-        denied.update(range(len(series.conjuncts) - 1))
+        denied.update(range(bool(is_negated), len(node.conjuncts)))
+    elif "but" in node.joiners and not node.of_sentences and _governing(parse, node):
+        denied.update(range(len(node.conjuncts) - 1))
     return denied
 
 
@@ -129,7 +129,7 @@ def _possible_forms(parse: Parse, conjunct: Span) -> set[str]:
     return {PAST, PARTICIPLE, BARE} if is_bare_too else {PAST, PARTICIPLE}
 
 
-def _is_self_contained(parse: Parse, series: Series, conjunct: Span) -> bool:
+def _is_self_contained(parse: Parse, node: TidyList, conjunct: Span) -> bool:
     """It opens with a negation of its own, or a word that cancels one, or it has a subject."""
     start, end = conjunct
     opening = range(start, min(start + 1 + (parse.words[start] in AUXILIARIES), end))
@@ -138,21 +138,21 @@ def _is_self_contained(parse: Parse, series: Series, conjunct: Span) -> bool:
     if parse.words[start] in ("always", "instead", "please"):
         return True
     has_tense = not FINITE.isdisjoint(parse.tags[start + 1 : end])
-    return series.type in CLAUSES and has_tense and not _possible_forms(parse, conjunct)
+    return node.type in CLAUSES and has_tense and not _possible_forms(parse, conjunct)
 
 
-def _could_govern(parse: Parse, series: Series, at: int, home: Span, later: Span) -> bool:
+def _could_govern(parse: Parse, node: TidyList, at: int, home: Span, later: Span) -> bool:
     """Whether the negator `at`, in the conjunct `home`, could reach the `later` one: that is, if
     some of the words after it could be the later conjunct's true partner."""
     if forms := _possible_forms(parse, later):
         if any(_form(parse, verb) in forms for verb in range(at + 1, home[1])):
             return True
         return at + 1 == home[1] and BARE in forms
-    if series.of_predicates:
+    if node.of_predicates:
         return True
     if not _negates(parse, at):
         return parse.tags[at] in VERBS and at == home[0] < home[1] - 1
-    if not series.joiners.isdisjoint({"or", "and/or"}):
+    if not node.joiners.isdisjoint({"or", "and/or"}):
         return True
     is_embedded = not NOUNS.isdisjoint(parse.tags[home[0] : at])
     is_full = parse.words[at] == "no" and parse.tags[later[0]] in _DETERMINERS
@@ -160,50 +160,50 @@ def _could_govern(parse: Parse, series: Series, at: int, home: Span, later: Span
     return not (is_embedded or is_full or is_parallel)
 
 
-def _governs_past_the_end(parse: Parse, series: Series) -> bool:
+def _governs_past_the_end(parse: Parse, node: TidyList) -> bool:
     """A negation in the last conjunct reaches words that the others would share:
     *[sit] and [do not run] or shout*; *[dogs] and [cats are not] allowed*."""
-    home, following = series.conjuncts[-1], series.end + (parse.word(series.end) == ",")
+    home, following = node.conjuncts[-1], node.end + (parse.word(node.end) == ",")
     if not (negators := _negators(parse, home)):
         return False
     if parse.word(following) in ("and", "or", "nor"):
         rest = following + 1, len(parse.words)
         if not _possible_forms(parse, rest):
             return parse.words[following] != "and"
-        return not _is_self_contained(parse, series, rest) and any(
-            _could_govern(parse, series, at, home, rest) for at in negators
+        return not _is_self_contained(parse, node, rest) and any(
+            _could_govern(parse, node, at, home, rest) for at in negators
         )
     is_verbal = parse.words[negators[-1]] in _NOT | _NEGATIVE_ADVERBS
-    lacks_its_verb = set(parse.words[negators[-1] + 1 : series.end]) <= AUXILIARIES | {"to"}
-    are_parallel = all(parse.tags[end - 1] in VERBS | ADVERBS for _, end in series.conjuncts)
-    return is_verbal and lacks_its_verb and parse.word(series.end).isalnum() and not are_parallel
+    lacks_its_verb = set(parse.words[negators[-1] + 1 : node.end]) <= AUXILIARIES | {"to"}
+    are_parallel = all(parse.tags[end - 1] in VERBS | ADVERBS for _, end in node.conjuncts)
+    return is_verbal and lacks_its_verb and parse.word(node.end).isalnum() and not are_parallel
 
 
-def frees_a_conjunct(parse: Parse, series: Series) -> bool:
+def frees_a_conjunct(parse: Parse, node: TidyList) -> bool:
     """Whether a negation inside one conjunct could govern words that a split would state without
     it: *[do not A] and [B]*; *must [not A] and [B]*; *[no A] or [B]*; *[refuse to A] and [B]*."""
-    if _governs_past_the_end(parse, series):
+    if _governs_past_the_end(parse, node):
         return True
-    if series.joiners == {";"} and len(series.conjuncts) == 2:
+    if node.joiners == {";"} and len(node.conjuncts) == 2:
         return False
-    for number, home in enumerate(series.conjuncts[:-1]):
+    for number, home in enumerate(node.conjuncts[:-1]):
         negators = [
             at
             for at in range(*home)
             if _negates(parse, at) or _NEGATIVE_PREDICATES.fullmatch(parse.words[at])
         ]
-        for later, gap in zip(series.conjuncts[number + 1 :], series.gaps[number:]):
+        for later, gap in zip(node.conjuncts[number + 1 :], node.gaps[number:]):
             if not negators or not _CONTRASTS.isdisjoint(parse.words[slice(*gap)]):
                 break
-            if _is_self_contained(parse, series, later):
+            if _is_self_contained(parse, node, later):
                 break
-            if any(_could_govern(parse, series, at, home, later) for at in negators):
+            if any(_could_govern(parse, node, at, home, later) for at in negators):
                 return True
     return False
 
 
-def denies_jointly(parse: Parse, series: Series) -> bool:
+def denies_jointly(parse: Parse, node: TidyList) -> bool:
     """*do not [A] and [B]* may forbid each, or only both at once."""
-    are_verbs = series.type == "VP" or all(_possible_forms(parse, c) for c in series.conjuncts)
-    is_conjunction = series.joiners.isdisjoint({"or", "and/or", "nor", *_CONTRASTS})
-    return are_verbs and is_conjunction and bool(_governing(parse, series))
+    are_verbs = node.type == "VP" or all(_possible_forms(parse, c) for c in node.conjuncts)
+    is_conjunction = node.joiners.isdisjoint({"or", "and/or", "nor", *_CONTRASTS})
+    return are_verbs and is_conjunction and bool(_governing(parse, node))

@@ -1,63 +1,49 @@
-"""Which series a *respectively* puts in step."""
+"""The lists that read `respectively`, in the groups that are split in step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from coord_rank.rewriting.dependence import cannot_be_cut
-from coord_rank.rewriting.names import is_name
-from coord_rank.rewriting.parse import Parse
-from coord_rank.rewriting.place import Place
-from coord_rank.rewriting.series import Series
+from coord_rank.lists.coordination import Span
+from coord_rank.rewriting.parse import Parse, contains
+from coord_rank.rewriting.tidy_list import TidyList
 
 
 class Pairing(NamedTuple):
-    """The series that the *respectively* at `word` puts in step, and the others in its reach."""
+    """`words` are where the *respectively* that goes with these lists stands, if anywhere."""
 
-    word: int
-    paired: list[Series]
-    unpaired: list[Series]
-
-
-def _is_bound(place: Place) -> bool:
-    return is_name(place) or any(unit.text == "between" for unit in place.governors[:1])
+    lists: list[TidyList]
+    words: list[int]
 
 
-def _are_parted(one: Series, other: Series, outer: Sequence[Series]) -> bool:
-    """Whether they lie in different conjuncts of an outer series."""
-    homes = ((series.conjunct_with(one.span), series.conjunct_with(other.span)) for series in outer)
-    return any(first and first != second for first, second in homes)
-
-
-def _nearest(at: int, found: Sequence[Series]) -> Series:
-    """Of several that end together, the outermost that is not a series of verbs or clauses."""
-    return min(
-        found, key=lambda s: (at - s.end if s.end <= at else s.start - at - 0.5, s.of_predicates)
+def _can_meet(node: TidyList, other: Span) -> bool:
+    """Whether some statement has both the whole list and these words."""
+    return not node.conjunct_with(other) and all(
+        contains(home, other) or not outer.conjunct_with(other) for outer, home in node.homes()
     )
 
 
-def _pairing(at: int, places: Mapping[Series, Place]) -> Pairing:
-    """The series nearest the word is paired with the others of its length that share its clause.
-
-    Those beyond both of them, and names, are taken only if there is nothing else.
-    """
-    beside = [series for series in places if not series.start <= at < series.end]
-    if not beside:
-        return Pairing(at, [], [])
-    nearest = _nearest(at, beside)
-    holders = [series for series in places if series.conjunct_with(nearest.span)]
-    reach = [s for s in beside if s not in holders and not _are_parted(s, nearest, holders)]
-    peers = [
-        series
-        for series in reach
-        if len(series.conjuncts) == len(nearest.conjuncts) and not cannot_be_cut(places[series])
-        if series.outer is None or series.outer in holders
-    ]
-    free = [s for s in peers if s is nearest or not _is_bound(places[s])]
-    earlier = [s for s in free if s.start <= max(at, nearest.start)]
-    paired = next((found for found in (earlier, free, peers) if len(found) > 1), [])
-    paired = paired if nearest in paired else []
-    return Pairing(at, paired, [series for series in reach if series not in paired])
+def pairings(parse: Parse, respective: Sequence[TidyList]) -> list[Pairing]:
+    """Partners have as many conjuncts as each other. A list that has none is in no pairing."""
+    groups: dict[tuple[int, Span | None], list[TidyList]] = {}
+    for node in respective:
+        home = next((home for outer, home in node.homes() if outer in respective), None)
+        groups.setdefault((len(node.conjuncts), home), []).append(node)
+    found = []
+    for group in groups.values():
+        lists = [a for a in group if any(a is not b and _can_meet(a, b.span) for b in group)]
+        found += [Pairing(lists, [])] if lists else []
+    for at in (at for at, word in enumerate(parse.words) if word == "respectively"):
+        distances = {n: abs(at - n.end) for n in respective if _can_meet(n, (at, at + 1))}
+        nearest = min(distances, key=distances.__getitem__, default=None)
+        for pairing in found:
+            pairing.words.extend([at] if nearest in pairing.lists else [])
+    return found
 
 
-def pairings(parse: Parse, places: Mapping[Series, Place]) -> list[Pairing]:
-    return [_pairing(at, places) for at, word in enumerate(parse.words) if word == "respectively"]
+def may_be_a_partner(parse: Parse, node: TidyList, found: Sequence[Pairing]) -> bool:
+    """Whether a *respectively* that no pairing accounts for could mean this list."""
+    claimed = {at for pairing in found for at in pairing.words}
+    return any(
+        word == "respectively" and at not in claimed and _can_meet(node, (at, at + 1))
+        for at, word in enumerate(parse.words)
+    )

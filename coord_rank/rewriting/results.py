@@ -1,4 +1,4 @@
-"""What splitting gives: readings, simple sentences and expansions."""
+"""What splitting gives: simple sentences and expansions."""
 
 from dataclasses import dataclass, field
 

@@ -1,38 +1,36 @@
-"""One sentence's readings, splits and expansions. Nothing is worked out until it is asked for."""
+"""One sentence's splits and expansions. Nothing is worked out until it is asked for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, product
 from math import prod
 
 from coord_rank.lists.coordination import Coordination, Syntax
-from coord_rank.lists.meanings import NAME, READINGS, RESPECTIVELY
+from coord_rank.lists.meanings import ASSERTED, EACH, NAME, READINGS, RESPECTIVELY
+from coord_rank.lists.tree import ListNode, tree_of
 from coord_rank.readings.interpreted import Interpreted
+from coord_rank.readings.reader import Reading
 from coord_rank.rewriting.check import keeps_the_words, may_expand, may_split
-from coord_rank.rewriting.confidence import confidence
-from coord_rank.rewriting.dependence import cannot_be_cut
+from coord_rank.rewriting.context import Context
 from coord_rank.rewriting.draft import Draft
-from coord_rank.rewriting.expansion import JOINING_WORDS, coordinations_in, enclosing_phrase
-from coord_rank.rewriting.names import is_name, name_extent
-from coord_rank.rewriting.pairing import Pairing, pairings
+from coord_rank.rewriting.enclosing import enclosing_phrase, whole_name
+from coord_rank.rewriting.expansion import JOINING_WORDS, coordinations_in
+from coord_rank.rewriting.pairing import Pairing, may_be_a_partner, pairings
 from coord_rank.rewriting.parse import Parse, contains, overlaps
-from coord_rank.rewriting.place import Place
 from coord_rank.rewriting.results import Expansion, SimpleSentence
-from coord_rank.rewriting.rewriting import Choice, choices, sentence_pieces, take
-from coord_rank.rewriting.series import Series, series_of
+from coord_rank.rewriting.statement import sentence_pieces
+from coord_rank.rewriting.substitution import Choice, choices, take
+from coord_rank.rewriting.tidy_list import TidyList, can_be_cut, tidy_lists
 from coord_rank.rewriting.word_parts import completed, slashed
 from repro.text.tokens import Range
 from repro.text.view import Piece, View
 
 MAX_SPLITS = 100  # a sentence or a span that would give more stays whole
 SLASH_SCORE = 0.9  # no model scores a slash
-EVEN_ODDS = 0.5  # several series are not split at once if that makes a split less sure than this
 
 
-def _in_full_step(chosen: list[Series], in_step: Sequence[Sequence[Series]]) -> list[Series]:
-    """Paired series are split together or not at all."""
-    broken = [series for group in in_step if not set(group) <= set(chosen) for series in group]
-    return [series for series in chosen if series not in broken]
+def _product(choice: Choice, scores: Mapping[TidyList, float]) -> float:
+    return round(prod(scores[node] for node in choice), 3)
 
 
 class Splitter:
@@ -58,105 +56,117 @@ class Splitter:
         return Parse(self._view, self._syntax)
 
     @cached_property
-    def _places(self) -> dict[Series, Place]:
-        return {series: Place(self._parse, series) for series in series_of(self._parse, self.found)}
+    def _lists(self) -> dict[ListNode, TidyList]:
+        return tidy_lists(self._parse, self.interpreted.tree)
+
+    @cached_property
+    def _contexts(self) -> dict[TidyList, Context]:
+        return {node: Context(self._parse, node) for node in self._lists.values()}
 
     @cached_property
     def _pairings(self) -> list[Pairing]:
-        return pairings(self._parse, self._places)
+        lists = self._lists.values()
+        return pairings(self._parse, [n for n in lists if self._reading(n).label == RESPECTIVELY])
 
-    @cached_property
-    def _readings(self) -> dict[Series, str]:
-        return {s: self.interpreted.reading(s.links[0].coordinator).label for s in self._places}
+    def _reading(self, node: TidyList) -> Reading:
+        return self.interpreted.reading(node.links[0].coordinator)
 
-    @cached_property
-    def _confidences(self) -> dict[Series, float]:
-        return {
-            series: series.score if self._readings[series] == RESPECTIVELY else confidence(place)
-            for series, place in self._places.items()
-        }
-
-    def _score(self, choice: Choice) -> float:
-        return round(prod(self._confidences[series] for series in choice), 3)
-
-    def _series(self, coordination: Coordination) -> Series:
+    def _list_of(self, coordination: Coordination) -> TidyList:
         at = coordination.coordinator
-        return next(s for s in self._places if any(link.coordinator == at for link in s.links))
+        return next(n for n in self._contexts if any(link.coordinator == at for link in n.links))
 
     def split(
-        self, readings: Collection[str], keep: Sequence[Range], min_score: float
+        self, readings: Collection[str], keep: Sequence[Range], min_score: float | None
     ) -> list[SimpleSentence]:
         kept = [self._view.from_source(*span) for span in keep]
-        made = self._choices(readings, kept, min_score) if self.found else []
-        if 1 < len(made) <= MAX_SPLITS:
-            drafts = [
-                sentence_pieces(self._parse, self._places, c, self._pairings, kept) for c in made
-            ]
-            if all(keeps_the_words(self._parse, pieces) for pieces in drafts):
+        scores = self._candidates(readings, kept, min_score is None) if self.found else {}
+        while scores := self._in_full_step(scores):
+            made = self._choices(list(scores))
+            weakest = min(made, key=lambda choice: _product(choice, scores))
+            if _product(weakest, scores) < (min_score or 0):
+                spared = [n.outer for n in weakest if n.outer in scores]
+                spared = [n for n in spared if n and scores[n] >= (min_score or 0)]
+                del scores[min((n for n in weakest if n not in spared), key=scores.__getitem__)]
+                continue
+            if len(made) > MAX_SPLITS:
+                break
+            drafts = [self._statement(choice, kept) for choice in made]
+            if None not in drafts:
                 return [
-                    SimpleSentence(
-                        *self._view.write(pieces), self._score(choice), self._taken(choice)
-                    )
-                    for choice, pieces in zip(made, drafts)
+                    SimpleSentence(*self._view.write(d), _product(c, scores), self._taken(c))
+                    for c, d in zip(made, filter(None, drafts))
                 ]
+            failed = made[drafts.index(None)]
+            alone = [n for n in failed if not self._statement({n: failed[n]}, kept)]
+            del scores[min(alone or failed, key=scores.__getitem__)]
         return [SimpleSentence(*self._view.write([Piece(0, len(self._view.text))]))]
 
-    def _choices(
-        self, readings: Collection[str], kept: Sequence[Range], min_score: float
-    ) -> list[Choice]:
-        """Doubts multiply, so the weakest series is left whole, one after another, until every
-        split is sure enough. Inner series go first, and only `min_score` stops the last one."""
-        in_step = [pairing.paired for pairing in self._pairings]
-        chosen = _in_full_step(
-            [s for s, how in self._readings.items() if how in readings and self._may_cut(s, kept)],
-            in_step,
-        )
-        enough = min_score if len(readings) == len(READINGS) else max(min_score, EVEN_ODDS)
-        while True:
-            made = list(islice(choices(chosen, in_step), MAX_SPLITS + 1))
-            weakest = min(made, key=self._score)
-            score = self._score(weakest)
-            if score >= enough:
-                return made
-            spared = [s.outer for s in weakest if s.outer and self._confidences[s.outer] >= enough]
-            doubtful = min(
-                (s for s in weakest if s not in spared), key=self._confidences.__getitem__
-            )
-            chosen = _in_full_step([s for s in chosen if s is not doubtful], in_step)
-            if not chosen and score >= min_score:
-                return made
+    def _candidates(
+        self, readings: Collection[str], kept: Sequence[Range], only_sure: bool
+    ) -> dict[TidyList, float]:
+        """The lists to split, with their scores. The reader's doubt bears only on what a sentence
+        asserts; a list that is split on request is scored by its conjuncts alone."""
+        scores = {}
+        for node in self._lists.values():
+            reading = self._reading(node)
+            if reading.label not in readings or not self._may_split(node, kept):
+                continue
+            if reading.label not in ASSERTED or len(readings) == len(READINGS):
+                scores[node] = node.score
+            elif reading.sure or not only_sure:
+                scores[node] = reading.sound
+        return scores
 
-    def _may_cut(self, series: Series, kept: Sequence[Range]) -> bool:
-        whole = self._parse.characters((series.start, series.reach))
-        conjuncts = list(map(self._parse.characters, series.conjuncts))
+    def _may_split(self, node: TidyList, kept: Sequence[Range]) -> bool:
+        parse, (label, denied, *_) = self._parse, self._reading(node)
+        whole = parse.characters((node.start, node.reach))
+        conjuncts = list(map(parse.characters, node.conjuncts))
         conjuncts += [(conjuncts[-1][1], whole[1])]
-        for span in kept:
-            if overlaps(span, whole) and not any(contains(c, span) for c in conjuncts):
-                return False
-        return not cannot_be_cut(self._places[series]) and may_split(self._parse, series)
+        if any(overlaps(k, whole) and not any(contains(c, k) for c in conjuncts) for k in kept):
+            return False
+        if label == RESPECTIVELY and not any(node in p.lists for p in self._pairings):
+            return False
+        if label == EACH and may_be_a_partner(parse, node, self._pairings):
+            return False
+        return can_be_cut(parse, node) and may_split(parse, node, label == EACH and denied)
+
+    def _in_full_step(self, scores: dict[TidyList, float]) -> dict[TidyList, float]:
+        """Paired lists are split together or not at all."""
+        groups = (p.lists for p in self._pairings) if scores else ()
+        broken = {node for group in groups if not scores.keys() >= set(group) for node in group}
+        return {node: score for node, score in scores.items() if node not in broken}
+
+    def _choices(self, chosen: Sequence[TidyList]) -> list[Choice]:
+        in_step = [pairing.lists for pairing in self._pairings]
+        return list(islice(choices(chosen, in_step), MAX_SPLITS + 1))
+
+    def _statement(self, choice: Choice, kept: Sequence[Range]) -> list[Piece] | None:
+        """None if it fails the check."""
+        pieces = sentence_pieces(self._parse, self._contexts, choice, self._pairings, kept)
+        return pieces if keeps_the_words(self._parse, pieces) else None
 
     def _taken(self, choice: Choice) -> list[Range]:
-        spans = (series.as_found[number] for series, number in choice.items())
+        spans = (node.as_found[number] for node, number in choice.items())
         return [self._view.to_source(*self._parse.characters(span)) for span in spans]
 
     def expansions(self, coordination: Coordination) -> list[Expansion]:
-        series = self._series(coordination)
-        place = self._places[series]
+        node = self._list_of(coordination)
+        context = self._contexts[node]
         parse = self._parse
-        is_bare = cannot_be_cut(place)  # as in "tea (and jam)": no words can be shared
-        if self._readings[series] == NAME and not is_bare:
-            return [self._whole(parse.characters(parse.numerals.around(name_extent(place))))]
-        phrase = parse.numerals.around(series.span if is_bare else enclosing_phrase(place))
+        is_bare = not can_be_cut(parse, node)  # as in "tea (and jam)": no words can be shared
+        if self._reading(node).label == NAME and not is_bare:
+            return [self._whole(parse.characters(parse.numerals.around(whole_name(context))))]
+        phrase = parse.numerals.around(node.span if is_bare else enclosing_phrase(context))
         whole = parse.characters(phrase)
-        if not may_expand(parse, series, phrase):
+        if not may_expand(parse, node, phrase):
             return [self._whole(whole)]
-        extents = [parse.characters(c) if is_bare else whole for c in series.conjuncts]
-        made = [self._expansion(extent, {series: n}) for n, extent in enumerate(extents)]
+        extents = [parse.characters(c) if is_bare else whole for c in node.conjuncts]
+        made = [self._expansion(extent, {node: n}) for n, extent in enumerate(extents)]
         return self._all_or_whole(made, whole)
 
     def expand(self, start: int, end: int) -> list[Expansion]:
         extent = self._view.from_source(start, end)
-        chosen = list(islice(choices(self._series_in(extent)), MAX_SPLITS + 1))
+        chosen = list(islice(choices(self._lists_in(extent)), MAX_SPLITS + 1))
         slashes = slashed(self._view.text, extent)
         if len(chosen) * prod(map(len, slashes)) > MAX_SPLITS:
             return [self._whole(extent)]
@@ -176,7 +186,7 @@ class Splitter:
         passed = [expansion for expansion in made if expansion]
         return passed if len(passed) == len(made) else [self._whole(extent)]
 
-    def _series_in(self, extent: Range) -> list[Series]:
+    def _lists_in(self, extent: Range) -> list[TidyList]:
         inside = [at for at, token in enumerate(self._view.ranges) if overlaps(token, extent)]
         if not inside:
             return []
@@ -185,30 +195,33 @@ class Splitter:
         if JOINING_WORDS.isdisjoint(words) and not any(contains(span, c.whole) for c in self.found):
             return []
         links = coordinations_in(self._parse, span, self.found, self._syntax.alternatives)
-        places = [Place(self._parse, series) for series in series_of(self._parse, links)]
+        names = {c.coordinator for c in self.found if self._is_name(c)}
+        tree = tree_of([c for c in links if c.coordinator not in names], self._parse.words)
         return [
-            place.series
-            for place in places
-            if contains(span, (place.series.conjuncts[0][0], place.series.end))
-            if not (cannot_be_cut(place) or is_name(place))
-            if may_expand(self._parse, place.series, span)
+            node
+            for node in tidy_lists(self._parse, tree).values()
+            if contains(span, (node.conjuncts[0][0], node.end))
+            if can_be_cut(self._parse, node) and may_expand(self._parse, node, span)
         ]
+
+    def _is_name(self, link: Coordination) -> bool:
+        return self.interpreted.reading(link.coordinator).label == NAME
 
     def _expansion(
         self, extent: Range, choice: Choice, slashes: Sequence[tuple[list[Range], int]] = ()
     ) -> Expansion | None:
         """None if it fails the check."""
         draft = Draft(self._view.text, extent)
-        score, taken = prod(series.score for series in choice), self._taken(choice)
-        for series, number in choice.items():
-            take(draft, self._parse, series, number, connective=False)
+        score, taken = prod(node.score for node in choice), self._taken(choice)
+        for node, number in choice.items():
+            take(draft, self._parse, node, number, connective=False)
         for words, number in slashes:
             if any(contains(kept, words[number]) for kept in draft.remaining()):
                 whole = words[0][0], words[-1][1]
                 draft.reduce(whole, completed(draft.text, words, number) or [words[number]])
                 score *= SLASH_SCORE
                 taken.append(self._view.to_source(*words[number]))
-        draft.mend_articles()
+        draft.repair_articles()
         pieces = draft.pieces()
         if len(pieces) > 1 and not keeps_the_words(self._parse, pieces):
             return None

@@ -80,7 +80,7 @@ def _are_alternatives(words: Sequence[str]) -> bool:
 
 
 def slashed(text: str, span: Range) -> list[list[Range]]:
-    """The conjuncts of each series in the span that slashes join."""
+    """The conjuncts of each list in the span that slashes join."""
     found = []
     for match in _SLASHED.finditer(text[slice(*span)]):
         at = span[0] + match.start()

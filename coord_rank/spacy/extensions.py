@@ -31,6 +31,10 @@ class SpacyCoordination:
     def reading(self) -> str | None:
         return self._phrase.reading
 
+    @property
+    def denied(self) -> bool | None:
+        return self._phrase.denied
+
 
 def _span(doc: Doc, entry: Entry, span: TextSpan) -> Span:
     offset = entry.analysis.offset
@@ -99,7 +103,7 @@ def _expansions(entry: Entry) -> Iterator[Expansion]:
     first_of_group = {phrase.group: phrase for phrase in reversed(entry.analysis.coordinations)}
     for _, phrase in sorted(first_of_group.items()):
         if not _cuts_a_kept_range(entry, phrase):
-            sure = (one for one in phrase.expansions if one.score >= entry.options.min_score)
+            sure = (one for one in phrase.expansions if one.score >= (entry.options.min_score or 0))
             yield from (_in_doc(entry, one) for one in sure)
 
 
@@ -119,7 +123,7 @@ def span_expansions(span: Span) -> list[Expansion]:
             found += _expansions(entry)
             continue
         phrases = analysis.expand(start, end)
-        if any(phrase.score < entry.options.min_score for phrase in phrases):
+        if any(phrase.score < (entry.options.min_score or 0) for phrase in phrases):
             phrases = [Expansion(analysis.text[start:end], [(start, end)])]
         found += [_in_doc(entry, phrase) for phrase in phrases]
     return found

@@ -30,7 +30,7 @@ _VERSION_1_JOINER = re.compile(r"\b(?:and/or|and|or|but|nor)\b", re.IGNORECASE)
 class Options(NamedTuple):
     split_hyphens: bool = True
     readings: Sequence[str] = ASSERTED
-    min_score: float = 0.0
+    min_score: float | None = None
 
 
 class Entry(NamedTuple):

@@ -1,10 +1,11 @@
-"""A sentence's coordinations as a tree of series: one for each list, however many coordinators."""
+"""The lists of a tree, with their edges tidied so that a conjunct can stand for the whole."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from math import prod
 
 from coord_rank.lists.coordination import CLAUSES, SENTENCES, Coordination, Span
+from coord_rank.lists.tree import ListNode, ListTree
 from coord_rank.rewriting import function_words
 from coord_rank.rewriting.parse import ADVERBS, FINITE, VERBS, Parse, contains
 
@@ -12,8 +13,8 @@ _CLOSING = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'"}
 
 
 @dataclass(eq=False)
-class Series:
-    """`start` includes a marker such as *both*. A series that another crosses is `tangled`.
+class TidyList:
+    """`start` includes a marker such as *both*. A list that `is_beside` the tree is never cut.
 
     The words from `end` to `reach` are an afterthought, which goes with the last conjunct only.
     """
@@ -22,10 +23,10 @@ class Series:
     type: str
     start: int
     reach: int
-    links: list[Coordination] = field(default_factory=list)
-    joiners: set[str] = field(default_factory=set)
-    outer: "Series | None" = None
-    tangled: bool = False
+    links: list[Coordination]
+    joiners: set[str]
+    outer: "TidyList | None"
+    is_beside: bool
 
     @property
     def end(self) -> int:
@@ -61,8 +62,16 @@ class Series:
     def conjunct_with(self, span: Span) -> Span | None:
         return next((conjunct for conjunct in self.conjuncts if contains(conjunct, span)), None)
 
+    def homes(self) -> Iterator[tuple["TidyList", Span]]:
+        """Each list around this one, with its conjunct that holds this one."""
+        outer = self.outer
+        while outer:
+            if home := outer.conjunct_with(self.span):
+                yield outer, home
+            outer = outer.outer
+
     def loses(self, number: int, span: Span) -> bool:
-        """Whether these words go when that conjunct stands for the series."""
+        """Whether these words go when that conjunct stands for the list."""
         start, end = self.conjuncts[number]
         kept = start, self.reach if end == self.end else end
         return contains((self.start, self.reach), span) and not contains(kept, span)
@@ -120,7 +129,7 @@ def _is_enclitic_not(parse: Parse, at: int) -> bool:
 
 
 def _tidied(parse: Parse, found: Coordination) -> tuple[Span, ...]:
-    """The conjuncts, with the slips at their edges that would spoil every split mended."""
+    """The conjuncts, with the slips at their edges that would spoil every split repaired."""
     conjuncts = [_without_separators(parse, *conjunct) for conjunct in found.conjuncts]
     conjuncts = parse.numerals.with_their_signs(conjuncts)
     if _is_enclitic_not(parse, conjuncts[0][0]):
@@ -149,56 +158,52 @@ def _type(parse: Parse, found: Coordination) -> str:
     return "VP" if openers <= VERBS and parse.words[-1] != "?" else "S"
 
 
-def _reach(parse: Parse, series: Series) -> int:
+def _reach(parse: Parse, node: TidyList) -> int:
     """Past an afterthought to main clauses or verbs: *[Al sang] and [Bo fell], hurting a knee*.
 
     A split may leave that out, but not a condition or the name of the speaker.
     """
-    home = series.outer and series.outer.conjunct_with(series.span)
+    home = node.outer and node.outer.conjunct_with(node.span)
     start, end = home or (0, parse.closing)
-    if not series.of_predicates or parse.word(series.end) not in function_words.SETTING_OFF:
-        return series.end
-    before, after = parse.words[start : series.start], parse.words[series.end : end]
+    if not node.of_predicates or parse.word(node.end) not in function_words.SETTING_OFF:
+        return node.end
+    before, after = parse.words[start : node.start], parse.words[node.end : end]
     is_main = (
-        all(parse.phrases.get(p) in ("S", "VP", None) for p in parse.around(series.span))
-        and not FINITE.isdisjoint(parse.tags[start : series.end])
+        all(parse.phrases.get(p) in ("S", "VP", None) for p in parse.around(node.span))
+        and not FINITE.isdisjoint(parse.tags[start : node.end])
         and function_words.CONDITIONS.isdisjoint(before)
     )
-    qualifies = not function_words.QUALIFIERS.isdisjoint(after) or unclosed(
-        parse, (series.end, end)
+    qualifies = not function_words.QUALIFIERS.isdisjoint(after) or unclosed(parse, (node.end, end))
+    return max(end, node.end) if is_main and not qualifies else node.end
+
+
+def _with_marker(parse: Parse, start: int, floor: int) -> int:
+    earlier = (at for at in (start - 2, start - 1) if at >= floor)
+    return next(
+        (at for at in earlier if parse.unit(at, start).text in function_words.MARKERS), start
     )
-    return max(end, series.end) if is_main and not qualifies else series.end
 
 
-def _take_marker(parse: Parse, series: Series, floor: int) -> None:
-    for length in (2, 1):
-        start = series.start - length
-        if start >= floor and " ".join(parse.words[start : series.start]) in function_words.MARKERS:
-            series.start = start
-            return
+def tidy_lists(parse: Parse, tree: ListTree) -> dict[ListNode, TidyList]:
+    """In the tree's order, outer before inner."""
+    tidy: dict[ListNode, TidyList] = {}
+    for found in tree:
+        links, outer = found.links, found.outer and tidy[found.outer]
+        conjuncts = _tidied(parse, links[0])
+        start, end = conjuncts[0][0], conjuncts[-1][1]
+        home = outer and outer.conjunct_with(found.whole)
+        ends = [earlier.end for earlier in tidy.values() if earlier.end <= start]
+        start = _with_marker(parse, start, max([home[0] if home else 0, *ends]))
+        joiners = {parse.unit(*link.coordinator_span).text for link in links}
+        is_beside = found in tree.beside or bool(outer and not outer.conjunct_with((start, end)))
+        kind = _type(parse, links[0])
+        tidy[found] = node = TidyList(conjuncts, kind, start, end, links, joiners, outer, is_beside)
+        node.reach = _reach(parse, node)
+    return tidy
 
 
-def series_of(parse: Parse, found: Sequence[Coordination]) -> list[Series]:
-    """In the sentence's order, outer before inner."""
-    by_conjuncts: dict[tuple[Span, ...], Series] = {}
-    for link in found:
-        if link.conjuncts not in by_conjuncts:
-            conjuncts = _tidied(parse, link)
-            start, end = conjuncts[0][0], conjuncts[-1][1]
-            by_conjuncts[link.conjuncts] = Series(conjuncts, _type(parse, link), start, end)
-        series = by_conjuncts[link.conjuncts]
-        series.links.append(link)
-        series.joiners.add(" ".join(parse.words[slice(*link.coordinator_span)]))
-    ordered = sorted(by_conjuncts.values(), key=lambda series: (series.start, -series.end))
-    for number, series in enumerate(ordered):
-        floor = 0
-        for earlier in ordered[:number]:
-            if earlier.end <= series.start:
-                floor = max(floor, earlier.end)
-            elif home := earlier.conjunct_with(series.span):
-                series.outer, floor = earlier, max(floor, home[0])
-            else:
-                earlier.tangled = series.tangled = True
-        _take_marker(parse, series, floor)
-        series.reach = _reach(parse, series)
-    return ordered
+def can_be_cut(parse: Parse, node: TidyList) -> bool:
+    """Not if it crosses another list or a pair of marks, as in *tea (and jam)*."""
+    joined = [(link.coordinator_span[1], node.end) for link in node.links]
+    spans = [*node.conjuncts, *node.gaps, *joined]
+    return not node.is_beside and not any(unclosed(parse, span) for span in spans)

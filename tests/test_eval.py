@@ -176,6 +176,17 @@ def test_a_run_finishes_one_comparison_before_it_starts_the_next():
     assert all(end < start for (_, end), (start, _) in pairwise(sorted(spans)))
 
 
+def test_readings_share_is_of_the_whole_command_without_start_up(tmp_path):
+    def run(words, seconds):
+        return {"words": words, "seconds": 1, "cpu_seconds": seconds, "megabytes": 1, "size": 5}
+
+    forms = {"pdf": {"unit": "pages", "analysed": run(1000, 12), "read": [run(50_000, 25)]}}
+    record = {"start_up": run(0, 2), "forms": forms, "commit": None, "processor": "Any"}
+    records = Records(tmp_path, all_jobs())
+    records.put(JOBS["bench-documents"], record)
+    assert "| 5.0% |" in "\n".join(speed.sections(records))
+
+
 def test_speeds_are_set_beside_spacys_in_the_same_run_without_start_up(tmp_path):
     def runs(start, more, peak):
         return [

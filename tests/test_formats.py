@@ -183,6 +183,7 @@ def test_rows_stream():
         ("2<sup>k</sup>, 1<sup>st</sup>", "2^k, 1st"),
         ("It rose.<sup>2,3</sup> Rats ran.", "It rose.²,³|Rats ran."),
         ("<h2>our duties</h2><ul><li>pay; and<li>go.</ul>", "our duties|pay; and go."),
+        ("Go.<!-- never closed", "Go."),
         ("<![odd]>a < b</span>", "a < b"),
     ],
 )  # fmt: skip
@@ -218,6 +219,7 @@ def test_any_page_reads_the_same_a_window_at_a_time(monkeypatch):
         ("> <div>Tea\n> or jam.</div>", "Tea or jam."),
         ('!!! note "Care"\n    Oil *it*.\n\n    Dry.\n\n        code', "Care|Oil it.|Dry."),
         ("??? tip\n\n    You may:\n\n    - go; or\n    - stay.", "You may go; or stay."),
+        ('=== "Linux"\n\n    Use tea.', "Linux|Use tea."),
         ("---\nWe sell tea.\n\n---\n\nGo.", "We sell tea.|Go."),
         ("---\nNote: it is wet.\n\nWe sell tea.\n\n---\n", "Note: it is wet.|We sell tea."),
         ("---\n# note\ntags:\n- a\nlast edit: now\n---\nGo.", "Go."),

@@ -45,8 +45,8 @@ def _pdf(path: Path, sentences: Iterator[str], pages: int) -> int:
 
 # Each form's writer and unit, and the sizes of the sample that is analysed and of the whole.
 FORMS: dict[str, tuple[Callable[[Path, Iterator[str], int], int], str, int, int]] = {
-    "csv": (_table, "rows", 1_000, 100_000),
-    "pdf": (_pdf, "pages", 25, 500),
+    "csv": (_table, "rows", 500, 100_000),
+    "pdf": (_pdf, "pages", 15, 500),
 }
 
 

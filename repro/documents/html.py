@@ -92,7 +92,8 @@ class _Page(HTMLParser):
         return finished
 
     def finish(self) -> list[Passage]:
-        self.close()
+        """A tag or comment that is still open shows nothing, as in a browser, so the parser is not
+        asked to make text of it."""
         self._read_text()
         self._end_block()
         return self.finished

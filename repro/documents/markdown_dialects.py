@@ -10,7 +10,7 @@ _FIRST_KEY = re.compile(r"""[\w"'$@.:/-]+ ?:(?:\s|$)""")
 _YAML_LINE = re.compile(r"[\s\]}]|-(?:\s|$)|\S+(?: \S+){0,2} ?:(?:\s|$)")
 _ADMONITION = re.compile(
     r"(?<![^\r\n])(?P<indent>[ \t]*)"
-    r"""(?P<opening>(?:!!!|\?\?\?\+?) ?[\w-]+(?: [\w-]+){0,3}|===(?= +"))"""
+    r"""(?:(?:!!!|\?\?\?\+?) ?[\w-]+(?: [\w-]+){0,3}|===(?= +"))"""
     r"""(?:[ \t]+"(?P<title>[^\r\n]*)")?[ \t]*(?![^\r\n])"""
 )
 ADMONITION_MARKS = ("!!!", "???", "===")
@@ -29,7 +29,7 @@ def front_matter_length(text: str) -> int:
 
 
 def _as_item(line: re.Match[str]) -> str:
-    opening = line["indent"] + ("-   #" if len(line["opening"]) > 4 else "-   ")
+    opening = line["indent"] + "-  #"
     if line["title"]:
         opening = opening.ljust(line.start("title") - line.start()) + line["title"]
     return opening.ljust(len(line[0]))
@@ -38,7 +38,7 @@ def _as_item(line: re.Match[str]) -> str:
 def admonitions_as_items(text: str) -> str:
     """An admonition's body is indented as a list item's is. Every character keeps its place.
 
-    !!! note "Care"        -   #     Care
+    !!! note "Care"        -  #      Care
         Oil it.                Oil it.
     """
     return _ADMONITION.sub(_as_item, text)

@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
-from ctypes import c_double
+from ctypes import c_double, c_ushort
 from typing import NamedTuple
 
 import pypdfium2
@@ -20,6 +20,7 @@ _PAGES_AT_ONCE = 50  # PDFium keeps what it has parsed until the file is closed
 _PDFIUM = threading.RLock()  # it is not safe in two threads, even on different files
 _LINE_END_HYPHEN = "\x02"
 _WORD = re.compile(rf"[^\s{_LINE_END_HYPHEN}]+{_LINE_END_HYPHEN}?")
+_NEEDS_SPELLING = re.compile(f"[0-9{_LINE_END_HYPHEN}\ud800-\udfff]")
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 
 
@@ -40,47 +41,70 @@ class PageWords(NamedTuple):
     is_picture: bool  # it has an image and no text
 
 
+def _characters(text_page: pypdfium2.PdfTextPage) -> str:
+    """One for each of PDFium's indexes. Its text leaves out some that have no Unicode value, and
+    then each must be asked for, which is far slower."""
+    count = text_page.count_chars()
+    units = (c_ushort * (2 * count + 1))()
+    if count and raw.FPDFText_GetText(text_page.raw, 0, count, units) == count + 1:
+        return "".join(map(chr, units[:count])).replace("\ufffe", _LINE_END_HYPHEN)
+    codes = (raw.FPDFText_GetUnicode(text_page.raw, index) for index in range(count))
+    return "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+
+
 class _TextLayer:
+    """Each call to PDFium costs, so the type's size and angle are asked for once a baseline."""
+
     def __init__(self, text_page: pypdfium2.PdfTextPage) -> None:
-        self.handle = text_page.raw
-        self.x, self.y, self.matrix = c_double(), c_double(), raw.FS_MATRIX()
-        self.box = raw.FS_RECTF()
-        codes = (raw.FPDFText_GetUnicode(self.handle, i) for i in range(text_page.count_chars()))
-        self.text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+        self.handle, self.text = text_page.raw, _characters(text_page)
+        self.x, self.y, self.box = c_double(), c_double(), raw.FS_RECTF()
+        self.baseline, self.size = math.inf, 1.0
+        self.angle, self.cos, self.sin = 0, 1.0, 0.0
 
-    def _origin(self, index: int, angle: float) -> tuple[float, float]:
+    def _origin(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self.handle, index, self.x, self.y)
-        x, y, cos, sin = self.x.value, self.y.value, math.cos(angle), math.sin(angle)
-        return x * cos + y * sin, y * cos - x * sin
+        x, y = self.x.value, self.y.value
+        return x * self.cos + y * self.sin, y * self.cos - x * self.sin
 
-    def _right(self, index: int, angle: float) -> float:
-        box, cos, sin = self.box, math.cos(angle), math.sin(angle)
+    def _right(self, index: int) -> float:
+        box, cos, sin = self.box, self.cos, self.sin
         raw.FPDFText_GetLooseCharBox(self.handle, index, box)
-        return max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
+        return (box.right if cos > 0 else box.left) * cos + (
+            box.top if sin > 0 else box.bottom
+        ) * sin
+
+    def _start_baseline(self, index: int) -> None:
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self.handle, index, matrix)
+        scale, angle = math.hypot(matrix.c, matrix.d), math.atan2(matrix.b, matrix.a)
+        self.size = abs(raw.FPDFText_GetFontSize(self.handle, index)) * scale or 1.0
+        self.angle = round(math.degrees(angle) / 10) * 10
+        self.cos, self.sin = math.cos(angle), math.sin(angle)
+        self.baseline = self._origin(index)[1]
 
     def word(self, start: int, end: int) -> Word:
         """Its size and baseline are those of its first letter, since a mark may be raised."""
-        matrix, text = self.matrix, self.text[start:end]
-        letter = next((i for i, character in enumerate(text, start) if character.isalpha()), start)
-        raw.FPDFText_GetMatrix(self.handle, letter, matrix)
-        size = abs(raw.FPDFText_GetFontSize(self.handle, letter)) * math.hypot(matrix.c, matrix.d)
-        angle = math.atan2(matrix.b, matrix.a)
-        left, baseline = self._origin(letter, angle)
-        left = left if letter == start else self._origin(start, angle)[0]
-        right = self._right(end - 1, angle)
-        if not text.isalpha():
-            text = self._with_superscripts(text, start, angle, baseline + size / 5)
-            text = text.replace(_LINE_END_HYPHEN, "-")
-            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return Word(text, left, right, baseline, size or 1.0, round(math.degrees(angle) / 10) * 10)
+        text, letter = self.text[start:end], start
+        if not text[0].isalpha():
+            letter = next((i for i, one in enumerate(text, start) if one.isalpha()), start)
+        left, baseline = self._origin(letter)
+        if abs(baseline - self.baseline) > 0.01 or letter != start:
+            self._start_baseline(letter)
+            left = self._origin(start)[0]
+        if _NEEDS_SPELLING.search(text):
+            text = self._spelled(text, start)
+        return Word(text, left, self._right(end - 1), self.baseline, self.size, self.angle)
 
-    def _with_superscripts(self, text: str, start: int, angle: float, height: float) -> str:
-        if not any(map(str.isdigit, text)):
-            return text
-        return "".join(
-            superscript(character, "") if self._origin(index, angle)[1] > height else character
-            for index, character in enumerate(text, start)
-        )
+    def _spelled(self, text: str, start: int) -> str:
+        """With its superscripts, its hyphen, and each pair of surrogates as one character."""
+        if any(map(str.isdigit, text)):
+            height = self.baseline + self.size / 5
+            text = "".join(
+                superscript(character, "") if self._origin(index)[1] > height else character
+                for index, character in enumerate(text, start)
+            )
+        text = text.replace(_LINE_END_HYPHEN, "-")
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _read_page(document: pypdfium2.PdfDocument, number: int, path: str) -> PageWords:

@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import queue
+import subprocess
 import sys
 import threading
 from concurrent.futures import Future
@@ -102,6 +103,14 @@ def test_a_run_that_fails_leaves_the_earlier_file(run, tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["in.txt", "out.txt"]
 
 
+def test_a_folder_with_a_bad_file_fails_once_its_output_is_whole(run, tmp_path):
+    (tmp_path / "bad.txt").write_bytes(b"caf\xe9\0")
+    with pytest.raises(InputError, match="skipped 1 file"):
+        run(finder, ".", "--output", "out.html")
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert "skipped: " in page and "Café is shut." in page and page.endswith("</html>\n")
+
+
 @posix
 def test_a_private_file_a_link_and_a_pipe_stay_what_they_are(tmp_path):
     private, link, pipe = (tmp_path / name for name in ("private", "link", "pipe"))
@@ -181,6 +190,10 @@ def test_one_call_reads_a_file_by_its_name(package, name, released, tmp_path):
     assert model.predict_file(path, input="tokens", encoding="cp1252")[0].tokens == ["```"]
     with pytest.raises(ValueError, match="input must be one of"):
         model.predict_file(path, input="word")
+    (table := tmp_path / "b.csv").write_text(f"key,body\nk,{TEXT}\n", encoding="utf-8")
+    (row,) = model.predict_file(table, text_column="body", id_column="key")
+    assert row.tokens == found[0].tokens
+    assert row.document == "k" if package is coord_rank else "# newdoc id = k\n" in row.conll
 
 
 @pytest.mark.parametrize(
@@ -263,3 +276,14 @@ def test_every_wait_has_a_timeout(monkeypatch):
 def test_einval_on_windows_is_a_closed_pipe(platform, name, is_closed, monkeypatch):
     monkeypatch.setattr(command, "sys", SimpleNamespace(platform=platform))
     assert command._is_closed_pipe(OSError(errno.EINVAL, "Invalid argument", name)) == is_closed
+
+
+def test_nltk_is_lightened_only_in_our_own_process():
+    code = (
+        "import importlib.util, sys; from repro.runtime import imports\n"
+        "imports.preload_nltk(); assert 'nltk' not in sys.modules\n"
+        "imports.claim_process(); imports.preload_nltk()\n"
+        "assert 'nltk' in sys.modules and 'scipy.stats' not in sys.modules\n"
+        "assert importlib.util.find_spec('scipy.stats')"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

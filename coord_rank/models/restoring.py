@@ -9,6 +9,7 @@ from coord_rank.readings.reader import Reader
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.scores import Scorer
 from repro.errors import InputError, NewerRelease
+from repro.runtime import imports
 from repro.storage.model_file import State
 
 # The `transformer` extra. The package is on no index, so the advice names these and not the extra.
@@ -54,6 +55,7 @@ def restore_span_finder(state: State, path: Path) -> SpanFinder:
 
 def restore_finder(state: State, path: Path) -> Finder:
     if state["system"] == "ranker":
+        imports.preload_nltk()
         from coord_rank.ranking.pipeline import Pipeline
 
         return Pipeline(state)

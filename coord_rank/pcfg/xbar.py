@@ -20,19 +20,21 @@ class XBar(NamedTuple):
     first: np.ndarray
     weights: np.ndarray
     phrases: int
-    by_children: np.ndarray  # rule numbers: binary rules grouped by children, then unary ones
-    groups: np.ndarray  # where each group of those starts, and then their end
+    pairs: np.ndarray  # the distinct children of binary rules
+    children: np.ndarray  # each rule's: a symbol, or the number of symbols plus that of a pair
 
     @classmethod
     def of(cls, skeleton: Skeleton, weights: np.ndarray) -> "XBar":
         rules, count = skeleton.rules[: skeleton.phrase_rules], len(skeleton.symbols)
         first = np.searchsorted(rules[:, 0], np.arange(count + 1))
-        # Unary rules keep their order, in which a child is complete before its parent.
-        unary = count**2 + np.arange(len(rules))
-        children = np.where(rules[:, 2] > 0, rules[:, 1] * count + rules[:, 2], unary)
-        order = np.argsort(children, kind="stable")
-        groups = np.append(np.unique(children[order], return_index=True)[1], len(rules))
-        return cls(rules, first, weights, skeleton.phrases, order, groups)
+        is_binary = rules[:, 2] > 0
+        binary = rules[is_binary, 1:]
+        # Pairs with the same split points come together, which the processor predicts better.
+        keyed = np.hstack([binary < skeleton.phrases, binary])
+        pairs, which = np.unique(keyed, axis=0, return_inverse=True)
+        children = rules[:, 1].astype(np.int64)
+        children[is_binary] = count + which.ravel()
+        return cls(rules, first, weights, skeleton.phrases, pairs[:, 2:].copy(), children)
 
 
 class FullChart(NamedTuple):
@@ -50,17 +52,22 @@ class FullChart(NamedTuple):
         return self.scores[self.symbols[-1] + self.lengths[-1]]
 
 
+def _aligned_zeros(size: int) -> np.ndarray:
+    """At least that many, starting at the edge of a cache line."""
+    memory = np.zeros(size + WIDTH)
+    return memory[-memory.ctypes.data // memory.itemsize % WIDTH :]
+
+
 def full_chart(grammar: XBar, lexical: np.ndarray) -> FullChart:
     """The inside pass, given each word's score under each tag."""
     n, count = len(lexical), len(grammar.first) - 1
     rows = (np.arange(n, 0, -1) + 2 * WIDTH - 1) // WIDTH * WIDTH  # whole lanes, and one set more
     sizes = np.where(np.arange(count) < grammar.phrases, rows[0], rows.sum())
-    memory = np.zeros(sizes.sum() + WIDTH)
-    scores = memory[-memory.ctypes.data // 8 % WIDTH :]  # starts at the edge of a cache line
+    scores = _aligned_zeros(sizes.sum())
     scores[: grammar.phrases * rows[0]].reshape(-1, rows[0])[:, :n] = lexical.T
     scores[: rows[0]] = 1.0
     chart = FullChart(scores, np.cumsum(sizes) - sizes, np.cumsum([0, 0, *rows[:-1]]))
-    _inside(grammar, chart)
+    _inside(grammar, chart, _aligned_zeros((count + len(grammar.pairs)) * WIDTH))
     return chart
 
 
@@ -74,29 +81,36 @@ def _splits(length: int, left: int, right: int, phrases: int) -> tuple[int, int]
 
 
 @kernel
-def _inside(grammar: XBar, chart: FullChart) -> None:
-    """I(B) I(C) is summed over the split points once, for all the rules with those children."""
-    rules, _, weights, phrases, by_children, groups = grammar
+def _inside(grammar: XBar, chart: FullChart, below: np.ndarray) -> None:
+    """I(A) = sum of P(A -> B C) I(B) I(C). The product is summed over the split points once, for
+    all the rules with those children. `below` is room for those sums, in the order of
+    `grammar.children`, for the spans in hand."""
+    _, first, weights, phrases, pairs, children = grammar
     scores, symbols, lengths = chart
-    n = len(lengths) - 1
+    n, count = len(lengths) - 1, len(symbols)
     for length in range(1, n + 1):
-        for group in range(uint64(len(groups) - 1)):
-            first, end = uint64(groups[group]), uint64(groups[group + uint64(1)])
-            b, c = rules[by_children[first], 1], rules[by_children[first], 2]
-            low, high = _splits(length, b, c, phrases)
-            if low >= high:
-                continue
-            for i in range(0, n - length + 1, WIDTH):
-                lefts, rights = symbols[b] + i, symbols[c] + i
-                below = filled(0.0)
+        for i in range(0, n - length + 1, WIDTH):
+            for pair in range(len(pairs)):
+                b, c = pairs[pair, 0], pairs[pair, 1]
+                lefts, rights = symbols[uint64(b)] + i, symbols[uint64(c)] + i
+                low, high = _splits(length, b, c, phrases)
+                total = filled(0.0)
                 for k in range(low, high):
                     left = load(scores, lefts + lengths[uint64(k)])
                     right = load(scores, rights + lengths[uint64(length - k)] + k)
-                    below = multiply_add(left, right, below)
-                for place in range(first, end):
-                    r = uint64(by_children[place])
-                    cell = symbols[uint64(rules[r, 0])] + lengths[length] + i
-                    store(scores, cell, multiply_add(filled(weights[r]), below, load(scores, cell)))
+                    total = multiply_add(left, right, total)
+                store(below, (count + pair) * WIDTH, total)
+            for tag in range(phrases):
+                total = load(scores, symbols[tag] + i) if length == 1 else filled(0.0)
+                store(below, tag * WIDTH, total)
+            for a in range(phrases, count):
+                total = filled(0.0)
+                for r in range(uint64(first[a]), uint64(first[a + 1])):
+                    total = multiply_add(
+                        filled(weights[r]), load(below, children[r] * WIDTH), total
+                    )
+                store(below, a * WIDTH, total)
+                store(scores, symbols[a] + lengths[length] + i, total)
 
 
 @kernel
@@ -122,6 +136,10 @@ def xbar_forest(grammar: XBar, chart: FullChart, threshold: float) -> tuple[Fore
                     continue
                 for r in range(uint64(first[a]), uint64(first[a + 1])):
                     b, c = rules[r, 1], rules[r, 2]
+                    if b < phrases and inner[uint64(symbols[uint64(b)] + i)] == 0:
+                        continue  # the first word cannot have this tag, as is most often so
+                    if c < phrases and inner[uint64(symbols[uint64(c)] + i + length - 1)] == 0:
+                        continue  # nor the last word this one
                     above = outer[cell] * weights[r]
                     low, high = _splits(length, b, c, phrases)
                     lefts, rights = symbols[uint64(b)] + i, symbols[uint64(c)] + i

@@ -75,8 +75,11 @@ class Weights:
             array = arrays[name]
             if parameter.shape() != array.shape:
                 raise ValueError(f"{name} has the shape {array.shape}, not {parameter.shape()}")
-            assign = parameter.init_from_array if _is_table(parameter) else parameter.set_value
-            assign(array.astype(np.float32))
+            if _is_table(parameter):  # `init_from_array` takes three times as long
+                for number, row in enumerate(array.astype(np.float32)):
+                    parameter.init_row(number, row.tolist())
+            else:
+                parameter.set_value(array.astype(np.float32))
 
 
 def _is_table(parameter: Any) -> bool:

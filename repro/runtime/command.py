@@ -13,7 +13,7 @@ from typing import NoReturn
 
 from repro import __version__
 from repro.errors import InputError
-from repro.runtime import logs
+from repro.runtime import imports, logs
 
 
 class _Arguments(argparse.ArgumentParser):
@@ -64,6 +64,7 @@ def set_up() -> None:
     if not logs.has_standard_error():
         sys.stderr = io.TextIOWrapper(io.FileIO(os.devnull, "w"), "utf-8", "ignore")
     logs.start()
+    imports.claim_process()
     gc.set_threshold(50_000)  # a treebank is millions of small objects, none of them garbage
 
 
@@ -92,3 +93,5 @@ def run(main: Callable[[], None]) -> None:
             sys.exit(141)
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"error: {place}{error.strerror or error}")
+    finally:
+        gc.freeze()  # or Python's exit searches every library and model for garbage

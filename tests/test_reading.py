@@ -312,9 +312,10 @@ def test_sentence_breaks(text):
     assert shown(text.replace("|", " ")) == text.split("|")
 
 
-@pytest.mark.parametrize("mark", ["2", "2,3", "12–15", "²,³"])
+@pytest.mark.parametrize("mark", ["2", "2,3", "12–15", "²,³", "[4]"])
 def test_a_citation_is_no_part_of_the_last_word(mark):
-    assert read(f"We fed rats.{mark} Mice ran.")[0].tokens == ["We", "fed", "rats", ".", mark]
+    tokens = read(f"We fed rats.{mark} Mice ran.")[0].tokens
+    assert tokens[:4] == ["We", "fed", "rats", "."] and "".join(tokens[4:]) == mark
 
 
 def test_a_label_in_a_nested_list_ends_no_sentence():

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from coord_rank.gold.sources import MIXTURES
+from coord_rank.gold.sources import CONTRASTS, LABELLED, MIXTURES, OWN_LABELS
 from coord_rank.ranking.settings import RankerSettings, Settings
 from coord_rank.training.span_flags import add_span_flags, flag_faults, train_spans
 from repro.corpora.named import TREE_CORPORA
@@ -20,7 +20,7 @@ from repro.storage.settings import add_flags, from_flags
 __all__: list[str] = []
 
 
-_SPANS_ONLY = ("ewt", "gum", "mctb")
+_SPANS_ONLY = ("ewt", "gum", "mctb", LABELLED, CONTRASTS)
 _NAMES = tuple(dict.fromkeys([*TREE_CORPORA, *_SPANS_ONLY]))
 
 
@@ -66,6 +66,9 @@ def _arguments() -> argparse.Namespace:
     add_flags(parser, Settings())
     add_span_flags(parser)
     arguments = parser.parse_args()
+    arguments.labelled_dev = None
+    if arguments.labelled and not arguments.train:
+        arguments.labelled_dev, arguments.dev = arguments.dev, None
     if arguments.train or arguments.dev or arguments.test:
         if arguments.corpus or not (arguments.train and arguments.dev):
             parser.error("give either --corpus, or both --train and --dev")
@@ -119,10 +122,16 @@ def _train(arguments: argparse.Namespace, outdir: Path) -> dict[str, Any]:
 
         return train(data(), from_flags(arguments, Settings()), outdir, stages, arguments.overwrite)
 
-    from coord_rank.training.corpora import corpus_parts, file_parts
+    from coord_rank.training.corpora import LabelledPart, corpus_parts, file_parts
 
+    files = {
+        "train": arguments.labelled,
+        "dev": arguments.labelled_dev and [arguments.labelled_dev],
+    }
+    own = {split: LabelledPart.of_files(p, arguments.encoding) for split, p in files.items() if p}
     corpora = {name: corpus_parts(name, arguments.score_test) for name in arguments.corpus or []}
     corpora = corpora or {arguments.train[0].name: file_parts(data())}
+    corpora |= {OWN_LABELS: dict(own)} if own else {}
     seed = from_flags(arguments, Settings()).ranker.seed
     return train_spans(arguments, corpora, seed, outdir, stages)
 
@@ -138,7 +147,7 @@ def main() -> None:
         print("\n".join(_table(name, scores)))
     model = os.path.join(os.curdir, outdir)  # a bare name could be a built-in model's
     print(f'\nTo use the model: python -m coord_rank --model {model} --text "..."')
-    if arguments.corpus == ["sample"] and not arguments.unlabelled:
+    if arguments.corpus == ["sample"] and not (arguments.labelled or arguments.unlabelled):
         print("The sample only shows the mechanics. For a real corpus:")
         real = "--spans --corpus english" if arguments.spans else "--corpus genia"
         print(f"  python -m coord_rank.train {real}")

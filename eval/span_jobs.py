@@ -3,14 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from coord_rank.gold.marked import contrast_lines
 from coord_rank.gold.sources import CONTRASTS, LABELLED, MIXTURES
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.transformer.settings import EncoderSettings
 from eval.records import Job, model_hash, pins
+from repro.storage.settings import fingerprint
 
 RAW_CORPORA = ("genia", "craft", "masc")
-_TABLES = ("spans",)
 SOURCES = (*MIXTURES["all"], LABELLED, CONTRASTS)
+GOLD_ALONE, TEACHER, DISTILLED = "train-gold-alone", "train-english-large", "train-english"
+MADE_BY = {"english": GOLD_ALONE}  # the jobs that made the built-in models
+LABELLED_CHECKSUMS = {
+    "train": "485deb87720fe4e5",
+    "dev": "88283bd464cf6a3d",
+    "test": "14f94e7baa9d41ba",
+}
+_TABLES = ("spans",)
 _TEACHER = EncoderSettings(
     weights="contrasts=1.5,craft=0.35,ewt=0.3,genia=0.4,gum=0.3,masc-full=0.8", long_share=0.6
 )
@@ -22,10 +31,36 @@ _MINILM = replace(
     learning_rate=0.0003,
     weights="contrasts=2,craft=0.4,ewt=0.3,genia=0.45,gum=0.3,masc-full=0.8",
 )
+# The student has met the gold twice already. It now meets half as much, drawn by another seed.
+_STUDENT = replace(
+    _MINILM,
+    epochs=1,
+    batch_pieces=1024,
+    long_share=1.0,
+    weights="craft=0.25,ewt=0.15,genia=0.3,gum=0.15,labelled=0.6,masc=0.6,masc-full=0.4",
+    hard_share=0.35,
+    imitation=0.3,
+    seed=2,
+)
+
+
+def labelled_inputs(*splits: str) -> dict[str, str]:
+    """The labelled lists have no download, so their jobs know them by these checksums."""
+    return {f"labelled {split}": LABELLED_CHECKSUMS[split] for split in splits}
 
 
 def _training_jobs() -> Iterator[Job]:
-    yield from ()
+    """Each leaves a model in its folder."""
+    contrasts = {CONTRASTS: fingerprint(contrast_lines())}
+    gold = pins(*MIXTURES["all"]) | labelled_inputs("train", "dev") | contrasts
+    module = "eval.measure.span_training"
+    small = {"name": "sentence-transformers/all-MiniLM-L6-v2", "settings": _MINILM}
+    yield Job(GOLD_ALONE, _TABLES, f"{module}:encoder", small, gold, 60, kept=True)
+    large = {"name": "FacebookAI/roberta-base", "settings": _TEACHER}
+    yield Job(TEACHER, _TABLES, f"{module}:encoder", large, gold, 150, kept=True)
+    student = {"settings": _STUDENT, "words_per_file": 600_000}
+    teacher = {"teacher": model_hash("english-large")}
+    yield Job(DISTILLED, _TABLES, f"{module}:distilled", student, gold | teacher, 180, kept=True)
 
 
 def span_jobs() -> Iterator[Job]:
@@ -35,6 +70,10 @@ def span_jobs() -> Iterator[Job]:
         stored = {"model": model_hash(name)}
         function = "eval.measure.raw_text:built_in"
         yield Job(f"raw-{name}", _TABLES, function, {"name": name}, raw | stored, minutes)
+    for name, minutes in (("english", 1), ("english-large", 4)):
+        models = {"model": model_hash(name), "default": model_hash("english")}
+        function, inputs = "eval.measure.lists:scores", labelled_inputs("dev", "test") | models
+        yield Job(f"lists-{name}", _TABLES, function, {"name": name}, inputs, minutes, kept=True)
     on_genia = {
         "corpora": ["genia"],
         "settings": SpanSettings(mend_gold=False),

@@ -1,5 +1,6 @@
 """Fine-tuning, storing and distilling, on a tiny encoder with random weights."""
 
+import itertools
 import json
 import os
 import random
@@ -14,18 +15,18 @@ from conftest import SAMPLE, python, refusal
 
 import coord_rank
 from coord_rank import train as command
+from coord_rank.gold.marked import marked_sentence, record_of
 from coord_rank.gold.metrics import corpus_counts
-from coord_rank.gold.sources import MIXTURES
 from coord_rank.lists.joiners import JOINERS, PAPER_JOINERS
 from coord_rank.models.loading import load_model
 from coord_rank.models.names import KIND, MODEL_FILE
-from coord_rank.spans.bilstm.settings import SpanSettings
+from coord_rank.readings.head import Frame, ReadingHead
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.scores import Query
 from coord_rank.spans.sites import sites
 from coord_rank.spans.transformer.settings import EncoderSettings
 from coord_rank.training import distillation
-from coord_rank.training.corpora import corpus_parts, mixture, weight_setting
+from coord_rank.training.corpora import LabelledPart, corpus_parts, mixture
 from eval.measure import span_training
 from repro.errors import InputError
 from repro.scores import Counts
@@ -34,9 +35,14 @@ from repro.storage import model_file
 for library in ("torch", "peft", "onnxscript"):
     pytest.importorskip(library, reason="needs the transformer extra")
 
-from coord_rank.spans.transformer import export, torch_scorer, trainer, training  # noqa: E402
+import torch  # noqa: E402
+
+from coord_rank.readings.network import ReadingNetwork  # noqa: E402
+from coord_rank.spans.transformer import torch_scorer, windows  # noqa: E402
 from coord_rank.spans.transformer.onnx_scorer import OnnxScorer  # noqa: E402
 from coord_rank.spans.transformer.torch_scorer import TorchScorer  # noqa: E402
+from coord_rank.training.encoder import export, trainer, training  # noqa: E402
+from coord_rank.training.encoder.objective import Objective  # noqa: E402
 
 OFFLINE = {"HF_HUB_OFFLINE": "1"}
 SMALL = EncoderSettings(
@@ -69,6 +75,17 @@ def corpora():
     return {"sample": corpus_parts("sample", False)}
 
 
+LISTS = [
+    line.replace("X", first).replace("Y", second)
+    for first, second in itertools.permutations(["tea", "rice", "bread", "cheese", "salt"], 2)
+    for line in (
+        "They sell no [E- {X} *or* {Y}].",
+        "Mix [T {X} *and* {Y}].",
+        "Take [A {X} *or* {Y}].",
+    )
+]
+
+
 @pytest.fixture(scope="module")
 def dev(corpora):
     return corpora["sample"]["dev"].gold(PAPER_JOINERS)
@@ -79,7 +96,8 @@ def runs(corpora, encoder_folder, tmp_path_factory):
     """A folder for each way of storing a model."""
     folders = {name: tmp_path_factory.mktemp(name) for name in ("adapters", "onnx")}
     for folder, settings in zip(folders.values(), (SMALL, WHOLE)):
-        training.train(corpora, settings, folder, training.FromEncoder(str(encoder_folder)))
+        own = {"own": {"train": LabelledPart(list(map(marked_sentence, LISTS)))}}
+        training.train(corpora | own, settings, folder, training.FromEncoder(str(encoder_folder)))
     return folders
 
 
@@ -102,7 +120,7 @@ def test_training_lowers_the_loss_and_the_saved_model_predicts_as_it_was_scored(
     assert last["loss"] < first["loss"] / 2
     found = finder_in(runs[kind]).find([s.words for s in dev])
     counts = corpus_counts([f.coordinations for f in found], dev)
-    assert json.loads(json.dumps(counts)) == stored["splits"]["dev"]["systems"]["spans"]
+    assert json.loads(json.dumps(counts)) == stored["splits"]["sample dev"]["systems"]["spans"]
     assert Counts.total(counts["inner"]).f1 == pytest.approx(last["dev"], abs=8)
 
 
@@ -112,10 +130,11 @@ def toy_trainer(corpora, encoder_folder, checkpoint, **changes):
         :12
     ]
     learner = trainer.Trainer(
-        TorchScorer.of_encoder(str(encoder_folder), settings), settings, checkpoint
+        Objective(TorchScorer.of_encoder(str(encoder_folder), settings)), checkpoint
     )
 
     def fit():
+        learner.resumed_to_the_end()
         lengths = np.array([len(example.words) for example in toy])
         return learner.fit(toy.__getitem__, lengths, np.ones(len(toy)), lambda: 0.0)
 
@@ -127,7 +146,7 @@ def test_it_fits_a_toy_set_with_its_tags_and_phrases(corpora, encoder_folder, tm
     learner.save = lambda: None
     fit()
     found = SpanFinder(learner.scorer, JOINERS, JOINERS).find([example.words for example in toy])
-    for example, (coordinations, _) in zip(toy, found):
+    for example, (coordinations, *_) in zip(toy, found):
         closing = {k: t.answers[0][:2] for k, t in example.targets.items() if t.closing}
         assert {c.coordinator: c.inner for c in coordinations} == closing
     tags = [a == b for e, f in zip(toy, found) for a, b in zip(e.tags, f.syntax.tags, strict=True)]
@@ -139,7 +158,7 @@ def test_it_fits_a_toy_set_with_its_tags_and_phrases(corpora, encoder_folder, tm
 def test_a_run_cut_off_within_an_epoch_ends_as_a_whole_one_does(
     corpora, encoder_folder, tmp_path, monkeypatch
 ):
-    options = {"epochs": 2, "batch_pieces": 48, "retyping": 0.5}
+    options = {"epochs": 2, "batch_pieces": 48, "retyping": 0.5, "dropout": True}
     _, whole, fit = toy_trainer(corpora, encoder_folder, tmp_path / "whole", **options)
     fit()
     monkeypatch.setattr(trainer, "_CHECKPOINT_SECONDS", -1)
@@ -181,7 +200,7 @@ def test_the_int8_graph_scores_as_pytorch_does_with_the_weights_read_back_from_i
     in_torch = TorchScorer.with_weights(state, WHOLE, export.weights_of(state))
     queries = [Query(s.words, found) for s in dev if (found := sites(s.words, JOINERS))]
     assert mean_distance(OnnxScorer(state).score(queries), in_torch.score(queries)) < 0.03
-    assert sys.prefix.encode() not in state["graph"].tobytes()
+    assert not any(sys.prefix.encode() in graph.tobytes() for graph in state["graphs"].values())
 
 
 @pytest.mark.parametrize("kind", ["adapters", "onnx"])
@@ -213,9 +232,9 @@ def test_every_word_has_its_own_pieces_whatever_its_characters(runs):
 def test_more_pieces_than_the_encoder_takes(kind, runs):
     model = coord_rank.load(runs[kind])
     crowded = "They sell bread and cheese " + "zyxwvutsrqpon " * 30
-    (fits,), (too_long,) = model.pipe([crowded, crowded + "a " * 60], input="lines")
+    (fits,), (too_long,) = model.pipe([crowded, crowded + "a " * 2000], input="lines")
     assert len(fits.tokens) == 35 and not fits.skipped
-    assert "over the limit of 60" in too_long.skipped
+    assert "over the limit of 2000" in too_long.skipped
 
 
 def test_the_base_encoder_is_checked_by_content_and_may_be_elsewhere(
@@ -278,10 +297,71 @@ def test_a_child_forked_after_pytorch_has_started_its_threads_can_predict(runs):
     assert subprocess.run(script, env=os.environ | OFFLINE | no_gpu).returncode == 0
 
 
-@pytest.mark.parametrize("settings", [EncoderSettings(), SpanSettings()])
-def test_each_weight_is_named_after_a_corpus(settings):
-    weights = {name for name in vars(settings) if name.endswith("_weight")} - {"unlabelled_weight"}
-    assert weights and weights <= set(map(weight_setting, MIXTURES["all"]))
+def share_read_rightly(folder, lines=LISTS):
+    records = list(map(record_of, lines))
+    analyses = coord_rank.load(folder).pipe(record["text"] for record in records)
+    return np.mean(
+        [
+            [(c.reading, c.denied) for c in analysis.coordinations]
+            == [(c["reading"], c["denied"]) for c in record["coordinations"]]
+            for record, (analysis,) in zip(records, analyses)
+        ]
+    )
+
+
+@pytest.mark.parametrize("kind", ["adapters", "onnx"])
+def test_a_model_reads_lists_as_it_was_taught(kind, runs):
+    assert share_read_rightly(runs[kind]) > 0.9
+
+
+def test_corrected_output_teaches_a_model_another_reading(runs, tmp_path, monkeypatch):
+    lines = [line for line in LISTS if line.startswith("Take")]
+    analyses = coord_rank.load(runs["adapters"]).pipe(record_of(line)["text"] for line in lines)
+    output = "".join(json.dumps(analysis.to_dict()) + "\n" for (analysis,) in analyses)
+    (tmp_path / "mine.jsonl").write_text(output.replace("alternatives", "each") * 5, "utf-8")
+    flags = ["--spans", "--start-from", runs["adapters"], "--labelled", tmp_path / "mine.jsonl"]
+    monkeypatch.setattr(sys, "argv", ["train", *map(str, flags), "--outdir", str(tmp_path / "run")])
+    command.main()
+    assert share_read_rightly(tmp_path / "run", [x.replace("[A", "[E") for x in lines]) > 0.9
+
+
+def test_the_reading_head_predicts_as_it_was_trained_whatever_the_padding():
+    torch.manual_seed(0)
+    network, states = ReadingNetwork(8).eval(), torch.randn(1, 45, 8)
+    frames = [Frame(1, (0, 1), (2, 4), (0, 4)), Frame(33, (30, 32), (34, 38), (27, 38))]
+    with torch.no_grad():
+        logits = network(states, torch.tensor([38]), torch.tensor([0, 0]), frames)
+    head = ReadingHead({name: weight.numpy() for name, weight in network.state_dict().items()})
+    chances = head.chances(states[0, :40].numpy(), frames)
+    assert chances.readings == pytest.approx(logits[:, :-1].softmax(dim=1).numpy(), abs=1e-5)
+    assert chances.denied == pytest.approx(logits[:, -1].sigmoid().numpy(), abs=1e-5)
+
+
+@pytest.mark.parametrize("width", [5, 60, 200])
+def test_windows_give_each_word_to_one_and_keep_their_margins(width):
+    for size in range(1, 3 * width + 9):
+        found = list(windows.windows(size, width))
+        assert [at for w in found for at in range(w.first, w.last)] == list(range(size))
+        for start, first, last, end in found:
+            assert end - start <= width
+            assert start == 0 or first - start >= width // 5
+            assert end == size or end - last >= width // 5
+
+
+@pytest.mark.parametrize("kind", ["adapters", "onnx"])
+def test_a_sentence_that_fits_one_window_scores_the_same_in_windows(kind, runs, dev):
+    scorer = finder_in(runs[kind]).scorer
+    queries = [Query(s.words, found) for s in dev if (found := sites(s.words, JOINERS))]
+    with torch.no_grad():
+        in_windows = [windows.score_in_windows(scorer, query) for query in queries]
+    assert mean_distance(in_windows, scorer.score(queries)) < 0.01
+
+
+def test_the_default_finds_the_lists_of_a_sentence_of_a_thousand_tokens():
+    clause = "the supplier shall keep all books and records at its main office for six years"
+    (analysis,) = coord_rank.load().predict("; ".join([clause] * 65) + ".", input="lines")
+    found = [[c.text for c in phrase.conjuncts] for phrase in analysis.coordinations]
+    assert len(analysis.tokens) > 1000 and found.count(["books", "records"]) == 65
 
 
 def test_an_encoder_with_one_shared_layer_is_trained_too(encoder_folder, tmp_path):
@@ -315,8 +395,9 @@ def test_a_refused_distillation_leaves_its_folder_as_it_was(runs, tmp_path, monk
 
 def test_labels_keep_the_teachers_distributions(runs, dev, tmp_path):
     teacher, sentences = finder_in(runs["onnx"]), [s.words for s in dev]
+    whole = distillation.Teacher(teacher, load_model(runs["onnx"]).reader, "name")
     parts = distillation.in_parts([sentences[:9], sentences[9:]], teacher)
-    found = distillation.labelled(parts, teacher, "name", tmp_path)
+    found = distillation.labelled(parts, whole, tmp_path)
     assert 15 < len(found.lengths) < len(sentences) and len(list(tmp_path.glob("*.stage"))) == 2
     for number in range(len(found.lengths)):
         example = found.example(number)
@@ -329,7 +410,7 @@ def test_labels_keep_the_teachers_distributions(runs, dev, tmp_path):
             if row.max() > 0.5:
                 assert [*kept[0].left, *kept[0].right] == boundaries[row.argmax()].tolist()
                 assert sum(a.probability for a in kept) == pytest.approx(row.sum(), abs=0.02)
-    again = distillation.labelled(parts[:1], None, "name", tmp_path)
+    again = distillation.labelled(parts[:1], whole._replace(finder=None), tmp_path)
     assert again.example(0) == found.example(0)
 
 
@@ -338,10 +419,12 @@ def test_a_student_learns_from_text_alone_what_its_teacher_says(
 ):
     """Its gold is one sentence, so whatever else it knows came from the teacher."""
     sentences = [s.words for s in corpora["sample"]["train"].gold(JOINERS)]
+    sentences += [marked_sentence(line).words for line in LISTS]
     text, gold = tmp_path / "text.txt", tmp_path / "gold.mrg"
     text.write_text("\n\n".join(map(" ".join, sentences)), encoding="utf-8")
     gold.write_text("(NP (NN tea) (CC and) (NN rice))", encoding="utf-8")
     flags = [f"--encoder-{name.replace('_', '-')}={value}" for name, value in vars(SMALL).items()]
+    flags = [flag for flag in flags if "dropout" not in flag] + ["--encoder-imitation=0.3"]
     python(
         *("coord_rank.train", "--spans", "--train", gold, "--dev", SAMPLE / "dev.mrg", *flags),
         *("--encoder", encoder_folder, "--teacher", runs["onnx"], "--unlabelled", text),
@@ -352,6 +435,7 @@ def test_a_student_learns_from_text_alone_what_its_teacher_says(
         answers(finder_in(f), sentences) for f in (runs["onnx"], tmp_path / "student")
     )
     assert np.mean([a == b for a, b in zip(taught, learned) if a]) > 0.5
+    assert share_read_rightly(tmp_path / "student") > 0.7
 
 
 def test_a_round_of_distillation_records_the_scores_of_its_start(
@@ -360,14 +444,18 @@ def test_a_round_of_distillation_records_the_scores_of_its_start(
     sentences = [" ".join(s.words) for s in corpora["sample"]["train"].gold(JOINERS)]
     (tmp_path / "text").mkdir()
     (tmp_path / "text" / "a.txt").write_text("\n\n".join(sentences), encoding="utf-8")
-    shutil.copytree(runs["onnx"], tmp_path / "first")
+    shutil.copy(runs["onnx"] / MODEL_FILE, tmp_path / "english.model")
+    (tmp_path / "held.jsonl").write_text(json.dumps({"text": sentences[0]}), encoding="utf-8")
+    monkeypatch.setattr(span_training, "pinned_file", lambda _: tmp_path / "held.jsonl")
     shutil.copy(runs["adapters"] / MODEL_FILE, tmp_path / "english-large.model")
     monkeypatch.setenv("COORD_DATA", str(tmp_path))
     monkeypatch.setattr(span_training, "BUILT_IN", tmp_path)
     monkeypatch.setattr(span_training, "_all_gold", lambda: dict.fromkeys("ab", corpora["sample"]))
-    record = span_training.distilled(tmp_path / "second", "first", replace(WHOLE, epochs=1), 200)
+    settings = replace(WHOLE, epochs=1, hard_share=0.5)
+    record = span_training.distilled(tmp_path / "second", settings, 200)
+    assert 0 < record["labelled_words"] < 0.7 * record["text_words"]
     systems = json.loads(json.dumps(record["splits"]["a dev"]["systems"]))
-    assert systems["start"] == results(runs["onnx"])["splits"]["dev"]["systems"]["spans"]
+    assert systems["start"] == results(runs["onnx"])["splits"]["sample dev"]["systems"]["spans"]
     exact, rounded = (Counts.total(systems[name]["inner"]).f1 for name in ("float", "spans"))
     assert exact == pytest.approx(rounded, abs=10) and exact > 0
 
@@ -376,6 +464,7 @@ def test_training_starts_from_a_saved_model(runs, corpora, tmp_path):
     start = training.FromModel(runs["adapters"] / MODEL_FILE)
     settings = replace(SMALL, epochs=1, learning_rate=1e-4, scorer_learning_rate=1e-4)
     (epoch,) = training.train(corpora, settings, tmp_path, start)["history"]["spans"]
+    assert load_model(tmp_path).reader is None, "a reader that was not trained along is stale"
     assert epoch["loss"] == pytest.approx(
         results(runs["adapters"])["history"]["spans"][-1]["loss"], rel=0.2
     )
@@ -388,6 +477,9 @@ def test_training_starts_from_a_saved_model(runs, corpora, tmp_path):
         ("--spans --unlabelled a.txt", "needs a --teacher"),
         ("--spans --teacher english", "needs --unlabelled"),
         ("--spans --encoder any --spans-epochs 1", "are for the BiLSTM"),
+        ("--labelled a.jsonl", "need --spans"),
+        ("--spans --corpus contrasts,sample", "need --encoder"),
+        ("--spans --encoder-weights gennia=2", "gennia is not among"),
         ("--spans --encoder-epochs 1", "need --encoder"),
         ("--spans --encoder any --start-from english", "either"),
     ],

@@ -20,12 +20,12 @@ from repro.neural.runtime import constant, graph
 
 pytest.importorskip("transformers", reason="needs the transformer extra")
 
-from coord_rank.training.bilstm.imitation import FrozenTeacher
+from coord_rank.training.bilstm.imitation import ImitatedEncoder
 
 OFFLINE = {"HF_HUB_OFFLINE": "1"}
 
 
-class Speller(FrozenTeacher):
+class Speller(ImitatedEncoder):
     """Reads a word as its length, twice over, and its first letter."""
 
     def __init__(self, stages):
@@ -96,14 +96,14 @@ def test_a_broken_teacher_is_refused(encoder_folder, tmp_path):
     ]:
         (folder / name).write_text(content, encoding="utf-8")
         with pytest.raises(InputError, match=cause):
-            FrozenTeacher(str(folder), tmp_path)
+            ImitatedEncoder(str(folder), tmp_path)
 
 
 def test_stages_follow_what_a_teacher_does_and_not_its_name(encoder_folder, tmp_path):
     folder = shutil.copytree(encoder_folder, tmp_path / "copy")
 
     def stages_after(teacher):
-        FrozenTeacher(str(teacher), tmp_path).reduced_states([[["tea", "or", "milk"]]])
+        ImitatedEncoder(str(teacher), tmp_path).reduced_states([[["tea", "or", "milk"]]])
         return len(list(tmp_path.glob("*.stage")))
 
     assert (stages_after(encoder_folder), stages_after(folder)) == (1, 1)
@@ -118,7 +118,7 @@ def test_a_word_is_the_mean_of_its_pieces_in_the_middle_layer(encoder_folder, tm
     whole = transformers.BertModel.from_pretrained(encoder_folder).requires_grad_(False)
     pieces = transformers.BertTokenizer.from_pretrained(encoder_folder)("zq c", return_tensors="pt")
     layer = whole(**pieces, output_hidden_states=True).hidden_states[2][0].numpy()
-    states = FrozenTeacher(str(encoder_folder), tmp_path).states([["zzz"] * 30, ["zq", "c"]])
+    states = ImitatedEncoder(str(encoder_folder), tmp_path).states([["zzz"] * 30, ["zq", "c"]])
     assert states[30:] == pytest.approx(np.array([layer[1:3].mean(axis=0), layer[3]]), abs=0.05)
     assert states[19].any() and not states[20:30].any()
 

@@ -129,9 +129,10 @@ def test_a_teachers_labels_are_read_and_not_made_again(stored, expected):
 
     texts, stages = [stored / "unlabelled.txt"], stored / "student" / "stages"
     distillation = Distillation(stored / "onnx.model", texts, "utf-8", stages)
-    distillation.teacher = None
+    distillation.teacher = distillation.teacher._replace(finder=None)
     labels = distillation.labels()
     now = [asdict(labels.example(number)) for number in range(len(labels.lengths))]
+    assert not any(example.pop("meanings") or example.pop("from_dependencies") for example in now)
     assert len(now) > 4 and json.loads(json.dumps(now)) == expected["student"]["labels"]
 
 

@@ -7,14 +7,14 @@ import pytest
 from conftest import needs, refusal, tree
 
 import coord_rank
-from coord_rank.gold.repairs import mended
+from coord_rank.gold.repairs import repaired
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import Annotated, annotate_all
 from coord_rank.lists.coordination import Coordination
 from coord_rank.lists.joiners import JOINERS, PAPER_JOINERS
 from coord_rank.models.loading import load_model
 from coord_rank.spans.calibration import Scored, calibrated, calibration_error, with_precise_joiners
-from coord_rank.spans.decoder import decode, options
+from coord_rank.spans.decoder import Separators, decode
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.pairs import Pair
 from coord_rank.spans.scores import TYPES, Scores
@@ -53,7 +53,7 @@ def test_the_decoder_equals_exhaustive_search():
     for _ in range(400):
         *places, comma = chance.sample(range(1, 12, 2), chance.randint(2, 5))
         commas = {comma: random_pairs(chance, comma, 13)}
-        choices = [options(random_pairs(chance, k, 13), commas) for k in sorted(places)]
+        choices = [Separators(commas).options(random_pairs(chance, k, 13)) for k in sorted(places)]
         best = max(
             sum(option.odds for option in chosen)
             for picks in product(*([None, *found] for found in choices))
@@ -72,7 +72,7 @@ def test_the_decoder_equals_exhaustive_search():
 def test_a_list_grows_over_the_commas_that_favour_it():
     a, b, c, d = (0, 1), (2, 3), (4, 5), (6, 7)
     commas = {1: [Pair(a, b, -1.0, 0.3, "NP")], 3: [Pair(b, c, 2.0, 0.9, "NP")]}
-    found = options([Pair(c, d, 1.0, 0.7, "NP")], commas)
+    found = Separators(commas).options([Pair(c, d, 1.0, 0.7, "NP")])
     assert [(option.conjuncts, option.odds) for option in found] == [((b, c, d), 3), ((c, d), 1)]
 
 
@@ -207,7 +207,7 @@ def example_of(text):
     gold = tree(text)
     (sentence,) = annotate_all([gold], JOINERS)
     sentence, brackets = with_whole_compounds(sentence, gold)
-    return gold_example(mended(sentence), brackets, JOINERS)
+    return gold_example(repaired(sentence), brackets, JOINERS)
 
 
 def taught(example):

@@ -39,8 +39,8 @@ def _without_connectives(coordination: Coordination, edges: Edges) -> Coordinati
 def drop_connectives(sentence: Annotated) -> Annotated:
     """Treebanks differ on `and then left`. A clause keeps its own opening adverb."""
     edges = Edges(sentence.words)
-    mended = [_without_connectives(c, edges) for c in sentence.coordinations]
-    return replace(sentence, coordinations=mended)
+    repaired = [_without_connectives(c, edges) for c in sentence.coordinations]
+    return replace(sentence, coordinations=repaired)
 
 
 def _is_false_list(coordination: Coordination, sentence: Annotated) -> bool:
@@ -58,7 +58,7 @@ def drop_false_lists(sentence: Annotated) -> Annotated:
     return replace(sentence, coordinations=kept)
 
 
-def mended(sentence: Annotated) -> Annotated:
+def repaired(sentence: Annotated) -> Annotated:
     if not all(coordination.has_both_sides for coordination in sentence.coordinations):
         return sentence
     return balance_marks(drop_connectives(drop_false_lists(sentence)))

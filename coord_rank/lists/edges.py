@@ -71,7 +71,7 @@ def _single_quote_pairs(words: Sequence[str]) -> list[tuple[int, int]]:
 
 
 class Edges:
-    """Mends the conjuncts of one sentence."""
+    """Repairs the conjuncts of one sentence."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words

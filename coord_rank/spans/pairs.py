@@ -24,7 +24,7 @@ class Pair(NamedTuple):
 
 
 def _merged(pairs: Sequence[Pair]) -> list[Pair]:
-    """Pairs that mending has made the same add up their chances. The best one comes first."""
+    """Pairs that repair has made the same add up their chances. The best one comes first."""
     found: dict[tuple[Span, Span], Pair] = {}
     for pair in pairs:
         if better := found.get((pair.left, pair.right)):
@@ -35,14 +35,14 @@ def _merged(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def site_pairs(query: Query, scores: Scores, temperature: float) -> list[list[Pair]]:
-    """Each site's pairs that are not hopeless, with their conjuncts mended.
+    """Each site's pairs that are not hopeless, with their conjuncts repaired.
 
     No conjunct is empty or a connective, or holds a bracket or quote without its partner.
     """
     edges = Edges(query.words)
 
     @cache
-    def mended(start: int, end: int, earliest: int, latest: int) -> Span | None:
+    def repaired(start: int, end: int, earliest: int, latest: int) -> Span | None:
         span = edges.balanced((start, end), (earliest, latest)) if start < end else None
         return None if not span or edges.is_connective(span) else span
 
@@ -56,7 +56,7 @@ def site_pairs(query: Query, scores: Scores, temperature: float) -> list[list[Pa
         cells[0].tolist(), *(column[cells].tolist() for column in columns)
     ):
         site = query.sites[row]
-        left, right = mended(i, j, 0, site.start), mended(k, m, site.end, len(query.words))
+        left, right = repaired(i, j, 0, site.start), repaired(k, m, site.end, len(query.words))
         best_is_sound.setdefault(row, bool(left and right))
         if left and right and (best_is_sound[row] or probability >= _LEAST_RUNNER_UP):
             found[row].append(Pair(left, right, odds, probability, TYPES[kind]))

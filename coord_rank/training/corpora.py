@@ -9,7 +9,7 @@ from typing import Any
 from coord_rank.gold.dependencies import from_dependencies
 from coord_rank.gold.labelled import LabelledSentence, read_labelled
 from coord_rank.gold.marked import contrast_lines, marked_sentence
-from coord_rank.gold.repairs import mended
+from coord_rank.gold.repairs import repaired
 from coord_rank.gold.sources import CONTRASTS, LABELLED
 from coord_rank.gold.splits import Split, Splits
 from coord_rank.gold.trees import Annotated, annotate_all
@@ -52,7 +52,7 @@ class TreebankPart:
         return fingerprint([sentence.rows for sentence in self.source])
 
     def sentences(
-        self, joiners: Collection[str], mend: bool = True
+        self, joiners: Collection[str], repair: bool = True
     ) -> list[tuple[Annotated, list[Bracket]]]:
         """In the span models' tokens, each with its brackets."""
         if isinstance(self.source, Split):
@@ -61,15 +61,17 @@ class TreebankPart:
         else:
             derived = (from_dependencies(sentence, joiners) for sentence in self.source)
             found = [with_whole_compounds(sentence) for sentence in derived if sentence]
-        return [(mended(sentence) if mend else sentence, brackets) for sentence, brackets in found]
+        return [
+            (repaired(sentence) if repair else sentence, brackets) for sentence, brackets in found
+        ]
 
-    def gold(self, joiners: Collection[str], mend: bool = True) -> list[Annotated]:
+    def gold(self, joiners: Collection[str], repair: bool = True) -> list[Annotated]:
         """What answers are scored against."""
-        return [_answerable(sentence) for sentence, _ in self.sentences(joiners, mend)]
+        return [_answerable(sentence) for sentence, _ in self.sentences(joiners, repair)]
 
-    def examples(self, joiners: Collection[str], mend: bool) -> list[Example]:
-        found = (gold_example(*sentence, joiners) for sentence in self.sentences(joiners, mend))
-        return [with_own_adverbs(e, joiners) if mend else e for e in found if e]
+    def examples(self, joiners: Collection[str], repair: bool) -> list[Example]:
+        found = (gold_example(*sentence, joiners) for sentence in self.sentences(joiners, repair))
+        return [with_own_adverbs(e, joiners) if repair else e for e in found if e]
 
     @property
     def has_trees(self) -> bool:
@@ -91,17 +93,24 @@ class LabelledPart:
         return cls(sentences)
 
     @property
-    def checksum(self) -> str:
-        return fingerprint([(s.words, s.lists, sorted(s.idle)) for s in self.source])
+    def has_readings(self) -> bool:
+        return any(found.reading for sentence in self.source for found in sentence.lists)
 
-    def gold(self, joiners: Collection[str], mend: bool = True) -> list[Annotated]:
+    @property
+    def checksum(self) -> str:
+        def labels(sentence: LabelledSentence) -> list[Any]:
+            return [(c.coordinator, c.conjuncts, *marks) for c, *marks in sentence.lists]
+
+        return fingerprint([(s.words, labels(s), sorted(s.idle)) for s in self.source])
+
+    def gold(self, joiners: Collection[str], repair: bool = True) -> list[Annotated]:
         def known(sentence: LabelledSentence) -> list[Coordination]:
             found = (labelled.coordination for labelled in sentence.lists)
             return [c for c in found if kind_of(c.coordinator, sentence.words) in joiners]
 
         return [Annotated(s.words, [""] * len(s.words), known(s)) for s in self.source]
 
-    def examples(self, joiners: Collection[str], mend: bool) -> list[Example]:
+    def examples(self, joiners: Collection[str], repair: bool) -> list[Example]:
         return [labelled_example(sentence, joiners) for sentence in self.source]
 
 
@@ -174,12 +183,12 @@ def weight_of(source: str, settings: Any) -> float:
     return weights_by_name.parsed(settings.weights).get(source, 1.0)
 
 
-def mixture(corpora: Corpora, joiners: Collection[str], settings: Any, mend: bool) -> Mixture:
+def mixture(corpora: Corpora, joiners: Collection[str], settings: Any, repair: bool) -> Mixture:
     """`settings` has `weights`, and the `plain_share` of a treebank's sentences with no list."""
     training = {name: parts["train"] for name, parts in corpora.items() if "train" in parts}
     by_corpus, chances = {}, []
     for name, part in training.items():
-        by_corpus[name] = examples = part.examples(joiners, mend)
+        by_corpus[name] = examples = part.examples(joiners, repair)
         log.info("%s: can learn from %d sentences", name, len(examples))
         weight = weight_of(name, settings) if len(training) > 1 else 1.0
         plain_share = settings.plain_share if isinstance(part, TreebankPart) else 1.0

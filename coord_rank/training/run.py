@@ -52,9 +52,9 @@ def description(
     }
 
 
-def dev_gold(corpora: Corpora, mend: bool = True) -> dict[str, list[Annotated]]:
+def dev_gold(corpora: Corpora, repair: bool = True) -> dict[str, list[Annotated]]:
     devs = {name: parts["dev"] for name, parts in corpora.items() if "dev" in parts}
-    return {name: part.gold(PAPER_JOINERS, mend) for name, part in devs.items()}
+    return {name: part.gold(PAPER_JOINERS, repair) for name, part in devs.items()}
 
 
 def dev_score(finder: SpanFinder, devs: Mapping[str, Sequence[Annotated]]) -> float:
@@ -81,7 +81,7 @@ def _as_stored(state: State, outdir: Path) -> tuple[SpanFinder, Reader | None]:
 
 
 def finish(
-    state: State, corpora: Corpora, run: State, outdir: Path, cost: State, mend: bool = True
+    state: State, corpora: Corpora, run: State, outdir: Path, cost: State, repair: bool = True
 ) -> State:
     """Writes the model, whose finder has this `state`, and its results, which include `cost`.
 
@@ -94,8 +94,10 @@ def finish(
     scored, paper_scored = {}, {}
     for name, parts in corpora.items():
         for split in parts.keys() - {"train"}:
-            scored[name, split] = found = Scored.by(finder, parts[split].gold(learned, mend))
-            paper_scored[name, split] = Scored(parts[split].gold(PAPER_JOINERS, mend), found.scores)
+            scored[name, split] = found = Scored.by(finder, parts[split].gold(learned, repair))
+            paper_scored[name, split] = Scored(
+                parts[split].gold(PAPER_JOINERS, repair), found.scores
+            )
 
     # Dependencies show too few of the other joiners to judge them by.
     dev_parts = {name: parts["dev"] for name, parts in corpora.items() if "dev" in parts}

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coord_rank.gold.sources import CONTRASTS, LABELLED
 from coord_rank.models.names import BUILT_IN, DEFAULT_MODEL, MODEL_FILE
 from coord_rank.models.restoring import transformer_extra
 from coord_rank.spans.bilstm.settings import SpanSettings
-from coord_rank.spans.transformer.settings import EncoderSettings
+from coord_rank.spans.transformer.settings import EncoderSettings, for_corrections
 from repro.errors import InputError
 from repro.runtime.files import is_live
 from repro.storage.model_file import State, locate
@@ -41,6 +42,14 @@ def add_span_flags(parser: argparse.ArgumentParser) -> None:
         "unless --encoder or --start-from is given",
     )
     group.add_argument(
+        "--labelled",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help=f"JSON Lines of lists to learn, such as corrected output; {DEFAULT_MODEL} is the "
+        "start here too, and --dev may name more of them",
+    )
+    group.add_argument(
         "--vectors",
         metavar="FILE",
         help="for the BiLSTM: word2vec or GloVe, or NLTK's word2vec_sample",
@@ -54,7 +63,7 @@ def _given(arguments: argparse.Namespace, prefix: str) -> bool:
 
 
 def uses_encoder(arguments: argparse.Namespace) -> bool:
-    return bool(arguments.encoder or arguments.start_from or arguments.unlabelled)
+    return any(map(vars(arguments).get, ("encoder", "start_from", "labelled", "unlabelled")))
 
 
 def _is_span_model(name: str) -> bool:
@@ -69,7 +78,7 @@ def flag_faults(arguments: argparse.Namespace) -> Iterator[str]:
         if for_bilstm or arguments.teacher:
             yield "--vectors, --teacher and --spans-* need --spans"
         if uses_encoder(arguments) or _given(arguments, "encoder_"):
-            yield "--encoder, --encoder-*, --start-from and --unlabelled need --spans"
+            yield "--encoder, --encoder-*, --start-from, --labelled and --unlabelled need --spans"
         return
     if arguments.stages and not arguments.teacher:
         yield "--spans saves no --stages unless it has a --teacher"
@@ -85,7 +94,9 @@ def flag_faults(arguments: argparse.Namespace) -> Iterator[str]:
     if uses_encoder(arguments) and for_bilstm:
         yield "--vectors and --spans-* are for the BiLSTM; an encoder takes --encoder-*"
     if _given(arguments, "encoder_") and not uses_encoder(arguments):
-        yield "--encoder-* need --encoder, --start-from or --unlabelled"
+        yield "--encoder-* need --encoder, --start-from, --labelled or --unlabelled"
+    if {LABELLED, CONTRASTS}.intersection(arguments.corpus or []) and not uses_encoder(arguments):
+        yield f"{LABELLED} and {CONTRASTS} need --encoder or --start-from"
 
 
 def _texts(names: list[str]) -> list[Path]:
@@ -127,7 +138,10 @@ def _train_encoder(
         start = FromEncoder(arguments.encoder)
     else:
         start = FromModel(_model_file(arguments.start_from or DEFAULT_MODEL, outdir))
-    settings = from_flags(arguments, replace(start.defaults, seed=seed), "encoder_")
+    defaults = replace(start.defaults, seed=seed)
+    if arguments.labelled and not arguments.encoder:
+        defaults = for_corrections(defaults)
+    settings = from_flags(arguments, defaults, "encoder_")
     distillation = None
     if arguments.unlabelled:
         teacher, texts = _model_file(arguments.teacher, outdir), _texts(arguments.unlabelled)
@@ -143,9 +157,9 @@ def _train_bilstm(
     teacher = None
     if arguments.teacher:
         with transformer_extra("a teacher"):
-            from coord_rank.training.bilstm.imitation import FrozenTeacher
+            from coord_rank.training.bilstm.imitation import ImitatedEncoder
 
-        teacher = FrozenTeacher(arguments.teacher, stages)
+        teacher = ImitatedEncoder(arguments.teacher, stages)
     settings = from_flags(arguments, SpanSettings(seed=seed), "spans_")
     return train(corpora, settings, outdir, arguments.vectors, arguments.overwrite, teacher)
 
@@ -157,5 +171,7 @@ def train_spans(
         raise InputError(
             f"{', '.join(corpora)}: is only for scoring; name a corpus to train on too"
         )
+    if not any("dev" in parts for parts in corpora.values()):
+        raise InputError(f"{', '.join(corpora)}: has no dev set; name a corpus with one too")
     train = _train_encoder if uses_encoder(arguments) else _train_bilstm
     return train(arguments, corpora, seed, outdir, stages)

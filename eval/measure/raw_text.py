@@ -10,7 +10,7 @@ from pathlib import Path
 
 import coord_rank
 from coord_rank.gold.metrics import corpus_counts, counts_by_type, trimmed
-from coord_rank.gold.repairs import mended
+from coord_rank.gold.repairs import repaired
 from coord_rank.gold.splits import Split
 from coord_rank.gold.trees import Annotated
 from coord_rank.lists.coordination import Coordination
@@ -85,12 +85,12 @@ def ours(name_or_path: str | Path) -> System:
 
 
 def _lenient(sentence: Annotated, found: Sequence[Coordination]) -> Annotated:
-    """The gold in characters. It is mended, but where a system has found it as it is given."""
+    """The gold in characters. It is repaired, but where a system has found it as it is given."""
     given, answers = gold_in_characters(sentence), {(c.coordinator, c.inner) for c in found}
-    repaired = gold_in_characters(mended(sentence)).coordinations
+    changed = gold_in_characters(repaired(sentence)).coordinations
     chosen = [
         old if (old.coordinator, old.inner) in answers else new
-        for old, new in zip(given.coordinations, repaired, strict=True)
+        for old, new in zip(given.coordinations, changed, strict=True)
     ]
     return replace(given, coordinations=chosen)
 

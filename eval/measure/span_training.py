@@ -1,10 +1,11 @@
 """The runs that train span models."""
 
+import json
+import re
 from itertools import accumulate
 from pathlib import Path
 
 from coord_rank.gold.metrics import corpus_counts
-from coord_rank.gold.sources import MIXTURES
 from coord_rank.lists.joiners import PAPER_JOINERS
 from coord_rank.models.names import BUILT_IN, KIND, MODEL_FILE
 from coord_rank.models.restoring import restore_span_finder, transformer_extra
@@ -14,55 +15,78 @@ from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.transformer.settings import EncoderSettings
 from coord_rank.training.corpora import Corpora, corpus_parts
 from coord_rank.training.run import CHECKPOINT, dev_gold
-from eval.measure.raw_text import scores_of
+from eval.measure.lists import pinned_file
 from eval.records import Record, file_hash
+from eval.span_jobs import SOURCES
 from repro.corpora.download import data_folder
 from repro.errors import InputError
-from repro.runtime.files import write_text
+from repro.runtime.files import read_lines, write_text
 from repro.storage import model_file
 from repro.storage.settings import fingerprint
 
-_KEPT = ("data", "history", "joiners", "temperature", "by_joiner", "labelled_words", "splits")
+_OPENING = 8  # words
+_KEPT = (
+    "data",
+    "history",
+    "joiners",
+    "temperature",
+    "by_joiner",
+    "labelled_words",
+    "splitting",
+    "splits",
+)
 
 
 def _all_gold() -> Corpora:
-    return {name: corpus_parts(name, with_test=False) for name in MIXTURES["all"]}
+    for split in ("train", "dev"):
+        pinned_file(split)
+    return {name: corpus_parts(name, with_test=False) for name in SOURCES}
 
 
 def _record(results: Record, folder: Path) -> Record:
     """Its time is that of the updates, over all the times that the run was taken up."""
     about = {"model": file_hash(folder / MODEL_FILE), "cpu_seconds": results["cpu_seconds"]}
-    return about | {key: results[key] for key in _KEPT}
+    return about | {key: results[key] for key in _KEPT if key in results}
 
 
-def encoder(folder: Path, name: str, settings: EncoderSettings, test: bool) -> Record:
-    """On gold alone. With `test`, the model is also scored from raw text."""
+def encoder(folder: Path, name: str, settings: EncoderSettings) -> Record:
+    """On the treebanks and the labelled lists."""
     with transformer_extra("this job"):
         from coord_rank.training.encoder.training import FromEncoder, train
 
-    record = _record(train(_all_gold(), settings, folder, FromEncoder(name)), folder)
-    if test:
-        raw = scores_of(folder)
-        record |= raw | {"splits": record["splits"] | raw["splits"]}
-    return record
+    return _record(train(_all_gold(), settings, folder, FromEncoder(name)), folder)
 
 
-def paragraphs_between(text: str, first: int, last: int) -> list[str]:
-    """Those that start from word `first` and before word `last`; all, if none starts so late."""
-    paragraphs = text.split("\n\n")
-    starts = accumulate((len(paragraph.split()) for paragraph in paragraphs), initial=0)
-    return [p for p, start in zip(paragraphs, starts) if first <= start < last] or paragraphs
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", text.lower()))
 
 
-def text_sample(folder: Path, first: int, last: int) -> list[Path]:
-    """The same stretch of each file of unlabelled text, whose paragraphs are shuffled."""
-    sources = sorted((data_folder() / "text").glob("*.txt"))
+def without_sentences(paragraphs: list[str], held_out: list[str]) -> list[str]:
+    """The paragraphs in which no held-out sentence's opening words occur."""
+    openings = {_words(sentence)[:_OPENING] for sentence in held_out}
+    sizes = set(map(len, openings))
+
+    def is_clean(words: tuple[str, ...]) -> bool:
+        runs = (words[at : at + size] for size in sizes for at in range(len(words)))
+        return openings.isdisjoint(runs)
+
+    return [paragraph for paragraph in paragraphs if is_clean(_words(paragraph))]
+
+
+def text_sample(folder: Path, words_per_file: int) -> list[Path]:
+    """The start of each file of unlabelled text, whose paragraphs are shuffled, without the
+    sentences of the labelled dev and test sets."""
+    sources = sorted((data_folder() / "text").rglob("*.txt"))
     if not sources:
         raise InputError(f"{data_folder() / 'text'}: holds no .txt file; see docs/corpora.md")
+    lines = (line for split in ("dev", "test") for line in read_lines(pinned_file(split)))
+    held_out = [json.loads(line)["text"] for line in lines]
     folder.mkdir(parents=True, exist_ok=True)
     for source in sources:
-        kept = paragraphs_between(source.read_text(encoding="utf-8"), first, last)
-        write_text(folder / source.name, "\n\n".join(kept))
+        paragraphs = source.read_text(encoding="utf-8").split("\n\n")
+        starts = accumulate((len(paragraph.split()) for paragraph in paragraphs), initial=0)
+        first = [p for p, start in zip(paragraphs, starts) if start < words_per_file]
+        write_text(folder / source.name, "\n\n".join(without_sentences(first, held_out)))
     return [folder / source.name for source in sources]
 
 
@@ -85,21 +109,13 @@ def _add_dev_scores(splits: Record, corpora: Corpora, finders: dict[str, SpanFin
             splits[f"{name} dev"]["systems"][system] = corpus_counts(predictions, gold)
 
 
-def distilled(
-    folder: Path, start: str, settings: EncoderSettings, words_per_file: int, first_word: int = 0
-) -> Record:
-    """`start` names the job whose model goes on to learn from `english-large`.
-
-    Each file of text is read from `first_word` up to `words_per_file`. The record also has the
-    dev scores of the model that it starts from, and of the new one in float32.
-    """
+def distilled(folder: Path, settings: EncoderSettings, words_per_file: int) -> Record:
+    """`english` goes on to learn from `english-large`. The record also has the dev scores of the
+    model that it starts from, and of the new one in float32."""
     with transformer_extra("this job"):
         from coord_rank.training.encoder.training import Distillation, FromModel, train
 
-    first = folder.parent / start / MODEL_FILE
-    if not first.exists():
-        raise InputError(f"{first}: is missing; run {start} first, with the same --outdir")
-    texts = text_sample(folder / "text", first_word, words_per_file)
+    first, texts = BUILT_IN / "english.model", text_sample(folder / "text", words_per_file)
     taught = Distillation(BUILT_IN / "english-large.model", texts, "utf-8", folder / "stages")
     words = sum(len(path.read_text(encoding="utf-8").split()) for path in texts)
     corpora = _all_gold()

@@ -8,7 +8,7 @@ from typing import Any
 
 from eval.records import Records
 from eval.span_jobs import RAW_CORPORA
-from eval.tables import ranker_curve
+from eval.tables import lists, ranker_curve
 from eval.tables.cells import figure
 from eval.tables.claims import claims
 from eval.tables.span_model import RAW_SYSTEMS
@@ -67,6 +67,20 @@ def _accuracy_and_speed(axes: Any, records: Records) -> None:
     axes.set_ylabel("Inner F1 from raw text, mean of three corpora")
 
 
+def _split_precision(axes: Any, records: Records) -> None:
+    for number, name in enumerate(lists.MODELS):
+        if run := records.get(f"lists-{name}"):
+            test, colour = run["test"], f"C{number}"
+            points = (lists.precision_and_recall(test, *counts) for counts in test["curve"])
+            precisions, recalls = zip(*(point for point in points if point[1]))
+            axes.plot(recalls, precisions, ".-", color=colour, label=f"{name}, by --min-score")
+            precision, recall = lists.precision_and_recall(test, *test["default"])
+            axes.plot(recall, precision, "*", markersize=12, color=colour, label="by default")
+            axes.legend(loc="lower left")
+    axes.set_xlabel("Split recall")
+    axes.set_ylabel("Split precision")
+
+
 def draw(records: Records, folder: Path) -> None:
     if not find_spec("matplotlib"):
         log.warning("The figures were not redrawn: matplotlib, the figures extra, is not installed")
@@ -77,6 +91,7 @@ def draw(records: Records, folder: Path) -> None:
     for name, plot, size in (
         ("claims", _claims, (9, 4.5)),
         ("ranker-curve", _ranker_curve, (6, 3.5)),
+        ("split-precision", _split_precision, (6, 4)),
         ("accuracy-speed", _accuracy_and_speed, (6, 4)),
     ):
         picture = Figure(figsize=size, layout="constrained")

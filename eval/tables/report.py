@@ -9,6 +9,7 @@ from eval.tables import (
     conj_probe,
     given_conjuncts,
     lesser_claims,
+    lists,
     paper_2016,
     paper_2017,
     sentence_breaks,
@@ -116,6 +117,7 @@ def _blocks(records: Records) -> Iterator[str]:
     yield from conj_probe.sections(records, _OPEN_DEPENDENCIES)
     yield "## Beyond the papers: the span models"
     yield from span_model.sections(records)
+    yield from lists.sections(records)
     yield from splitting.sections(records)
     yield "## Sentence breaks"
     yield from sentence_breaks.sections(records)

@@ -7,7 +7,7 @@ import numpy as np
 from coord_rank.spans.calibration import LEAST_PRECISION, calibration_error
 from eval.bootstrap import paired
 from eval.records import Record, Records, by_sentence
-from eval.span_jobs import GOLD_ALONE, MADE_BY, RAW_CORPORA, ROUNDS
+from eval.span_jobs import DISTILLED, MADE_BY, RAW_CORPORA
 from eval.tables.cells import CORPUS_NAMES, NOT_RUN, PUBLISHED, cell, counts, published, table
 from repro.corpora.named import MCTB_GENRES
 from repro.scores import Counts, percent
@@ -77,7 +77,7 @@ def _from_raw_text(records: Records) -> Iterator[str]:
     yield (
         "Each system is given one detokenized sentence at a time and finds its own tokens; a "
         "boundary is right if it falls on the gold character. Only *and*, *or*, *but* and *nor* "
-        "count. A gold conjunct is accepted as given, or mended: with its brackets balanced and "
+        "count. A gold conjunct is accepted as given, or repaired: with its brackets balanced and "
         "an opening connective left out. "
         "`genia` is the 2016 system, and the spaCy row is `en_core_web_sm` with the rule in "
         "`eval/spacy_baseline.py`. Each system was trained once, so its 95% interval covers the "
@@ -92,10 +92,12 @@ def _from_raw_text(records: Records) -> Iterator[str]:
     yield _systems_table(records, genres, interval=True)
     yield (
         "On the other corpora the first screen has inner F1. *Exact* F1 asks for every conjunct, "
-        "*whole* F1 for the phrase's two ends, and *inner unmended* accepts gold only as given:"
+        "*whole* F1 for the phrase's two ends, and *inner as given* accepts gold only as given:"
     )
-    further = "exact", "whole", "inner unmended"
-    others = [(f"{CORPUS_NAMES[c]} {m}", [c], m, "f1") for c in RAW_CORPORA for m in further]
+    further = {"exact": "exact", "whole": "whole", "inner unmended": "inner as given"}
+    others = [
+        (f"{CORPUS_NAMES[c]} {further[m]}", [c], m, "f1") for c in RAW_CORPORA for m in further
+    ]
     yield _systems_table(records, others, interval=False)
     yield "Inner recall by gold type, over all the test sets together:"
     yield table(
@@ -121,38 +123,21 @@ def _dev_changes(before: tuple[Record, str], after: tuple[Record, str]) -> Itera
 
 def _distillation(records: Records) -> Iterator[str]:
     yield "### What distillation adds, and what int8 costs"
-    alone, first, second, taught = map(records.get, (GOLD_ALONE, *ROUNDS, "raw-english"))
-    if not (alone and first and second and taught):
-        yield NOT_RUN.capitalize() + "."
+    if not (run := records.get(DISTILLED)):
+        yield "Not run: `english` has learned from the treebanks and the labelled lists alone."
         return
     yield (
-        "`english` is MiniLM, trained on gold alone and then in two rounds on gold and the labels "
-        "of `english-large`. The teacher labelled the sentences with a joiner: "
-        f"{first['labelled_words']:,} tokens in {first['text_words']:,} words of plain text, then "
-        f"{second['labelled_words']:,} in {second['text_words']:,}, all new but for three small "
-        "genres. A gain includes that of meeting the gold again. Inner F1 on dev, on gold tokens:"
+        f"The teacher labelled {run['labelled_words']:,} tokens, the sentences that the student "
+        f"found hardest in {run['text_words']:,} words of plain text. The gain includes that of "
+        "meeting the gold again. Inner F1 on dev, on gold tokens:"
     )
     steps = {
-        "First round, over gold alone": ((alone, "spans"), (first, "spans")),
-        "Second round, over the first": ((second, "start"), (second, "spans")),
-        "`english` in int8, over float32": ((second, "float"), (second, "spans")),
+        "Distilled, over its start": ((run, "start"), (run, "spans")),
+        "In int8, over float32": ((run, "float"), (run, "spans")),
     }
     yield table(
         ["Step", "MCTB", "Gain", "All dev sets", "Gain"],
         ([step, *_dev_changes(*sides)] for step, sides in steps.items()),
-    )
-    yield (
-        "On the test sets, as on the first screen. The first round above and the model on gold "
-        "alone were scored without the rule that a verb phrase keeps its own adverbs, so the "
-        "gain below includes that rule's, which is about a point on MCTB dev."
-    )
-    gains = (paired([_rows(alone, c)], [_rows(taught, c)], c[3]) for c in _MAIN)
-    yield table(
-        ["MiniLM in int8", *(column[0] for column in _MAIN)],
-        [
-            ["On gold alone", *(_score(alone, column) for column in _MAIN)],
-            ["Gain of `english`", *gains],
-        ],
     )
 
 
@@ -185,7 +170,8 @@ def _joiners(records: Records) -> Iterator[str]:
 
 def _calibration(records: Records) -> Iterator[str]:
     yield "### Calibration, on MCTB dev"
-    runs = {name: run["calibration"] for name in MADE_BY if (run := records.get(f"raw-{name}"))}
+    names = "english", "english-large"
+    runs = {name: run["calibration"] for name in names if (run := records.get(f"raw-{name}"))}
     if not runs:
         yield NOT_RUN.capitalize() + "."
         return

@@ -1,6 +1,6 @@
 """The settings of a model on a pretrained encoder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from coord_rank.gold.sources import WEIGHED
 from repro.storage.settings import setting
@@ -44,3 +44,11 @@ class EncoderSettings:
     learning_rate: float = setting(0.0006, "of AdamW for the encoder, at its peak")
     scorer_learning_rate: float = setting(0.001, "the same for the layers above it")
     seed: int = setting(1, "seed of the run")
+
+
+def for_corrections(settings: EncoderSettings) -> EncoderSettings:
+    """A few hundred labels need more and smaller steps, which leave the rest of a model be."""
+    rates = {
+        name: getattr(settings, name) / 4 for name in ("learning_rate", "scorer_learning_rate")
+    }
+    return replace(settings, epochs=3, batch_pieces=256, **rates)

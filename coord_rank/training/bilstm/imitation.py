@@ -30,7 +30,7 @@ _STAGE = 2000
 _BATCH = 16
 
 
-class FrozenTeacher:
+class ImitatedEncoder:
     """`name` is a Hugging Face encoder such as BERT, or its folder."""
 
     def __init__(self, name: str, stages: Path) -> None:

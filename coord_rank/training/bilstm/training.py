@@ -24,12 +24,12 @@ from repro.storage import run_folder
 from repro.storage.model_file import State
 
 if TYPE_CHECKING:
-    from coord_rank.training.bilstm.imitation import FrozenTeacher
+    from coord_rank.training.bilstm.imitation import ImitatedEncoder
 
 _MOST_VECTORS = 100_000
 
 
-def _with_teacher_states(gold: Mixture, teacher: "FrozenTeacher") -> list[Example]:
+def _with_teacher_states(gold: Mixture, teacher: "ImitatedEncoder") -> list[Example]:
     states = teacher.reduced_states([e.words for e in found] for found in gold.by_corpus.values())
     return [replace(e, teacher_states=own) for e, own in zip(gold.examples, states, strict=True)]
 
@@ -70,7 +70,7 @@ def train(
     outdir: Path,
     vectors: str | None = None,
     overwrite: bool = False,
-    teacher: "FrozenTeacher | None" = None,
+    teacher: "ImitatedEncoder | None" = None,
 ) -> State:
     """Keeps the epoch that is best on dev."""
     started = time.process_time()

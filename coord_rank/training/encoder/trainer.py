@@ -91,6 +91,12 @@ class Trainer:
             "Resuming epoch %d after %d sentences", len(self.history), self.history[-1]["sentences"]
         )
 
+    def resumed_to_the_end(self) -> bool:
+        """Takes up the checkpoint, if there is one, and says whether its training is over."""
+        if self.checkpoint.exists():
+            model_file.read(self.checkpoint, "checkpoint", self.resume)
+        return sum("dev" in epoch for epoch in self.history) == self.settings.epochs
+
     def fit(
         self,
         example: Callable[[int], Example],
@@ -104,8 +110,6 @@ class Trainer:
         loss, sentences, words, CPU time and dev score.
         """
         settings = self.settings
-        if self.checkpoint.exists():
-            model_file.read(self.checkpoint, "checkpoint", self.resume)
         chances = chances * np.where(lengths > _LONG, settings.long_share, 1)
         chances = chances * (lengths <= self.scorer.whole_tokens)
         for number in range(settings.epochs):

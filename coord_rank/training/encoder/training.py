@@ -19,7 +19,7 @@ from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.transformer.settings import ARCHITECTURE, INHERITED, EncoderSettings
 from coord_rank.spans.transformer.torch_scorer import TorchScorer
 from coord_rank.training import run
-from coord_rank.training.corpora import Corpora, mixture, weight_of
+from coord_rank.training.corpora import Corpora, LabelledPart, mixture, weight_of
 from coord_rank.training.distillation import Labelled, Teacher, in_parts, labelled, words_of
 from coord_rank.training.encoder.export import exported, weights_of
 from coord_rank.training.encoder.objective import Objective
@@ -138,6 +138,21 @@ def stored_state(objective: Objective, finder: SpanFinder, reader: Reader | None
     return state | {"reader": replace(reader, head=ReadingHead(weights)).state()}
 
 
+def _fit(trainer: Trainer, corpora: Corpora, taught: Labelled, finder: SpanFinder) -> None:
+    settings = trainer.settings
+    mixed = mixture(corpora, JOINERS, settings, repair=True)
+    gold = mixed.examples
+
+    def example(number: int) -> Example:
+        return gold[number] if number < len(gold) else taught.example(number - len(gold))
+
+    lengths = np.array([len(e.words) for e in gold] + taught.lengths)
+    chances = np.array(mixed.chances + [weight_of(UNLABELLED, settings)] * len(taught.lengths))
+    devs = {n: d[:: 1 + len(d) // _EPOCH_SAMPLE] for n, d in run.dev_gold(corpora).items()}
+    paper = replace(finder, joiners=PAPER_JOINERS)
+    trainer.fit(example, lengths, chances, lambda: run.dev_score(paper, devs))
+
+
 def train(
     corpora: Corpora,
     settings: EncoderSettings,
@@ -153,21 +168,16 @@ def train(
     scorer, finder = start.build(settings)
     with run_folder.claim(outdir, about, run.OUTPUTS, overwrite):
         taught = _taught(distillation, start, settings)
-        mixed = mixture(corpora, JOINERS, settings, mend=True)
-        gold = mixed.examples
-
-        def example(number: int) -> Example:
-            return gold[number] if number < len(gold) else taught.example(number - len(gold))
-
-        lengths = np.array([len(e.words) for e in gold] + taught.lengths)
-        chances = np.array(mixed.chances + [weight_of(UNLABELLED, settings)] * len(taught.lengths))
-        devs = {n: d[:: 1 + len(d) // _EPOCH_SAMPLE] for n, d in run.dev_gold(corpora).items()}
-        paper = replace(finder, joiners=PAPER_JOINERS)
         objective = Objective(scorer, taught.state_dim, start.reader)
         trainer = Trainer(objective, outdir / run.CHECKPOINT)
-        history = trainer.fit(example, lengths, chances, lambda: run.dev_score(paper, devs))
+        if not trainer.resumed_to_the_end():
+            _fit(trainer, corpora, taught, finder)
+        history = trainer.history
 
-        reads = taught.has_readings or any(m.readings for e in gold for m in e.meanings)
+        labelled_parts = (parts.get("train") for parts in corpora.values())
+        reads = taught.has_readings or any(
+            isinstance(part, LabelledPart) and part.has_readings for part in labelled_parts
+        )
         reader = (start.reader or Reader(ReadingHead({}))) if reads else None
         state = stored_state(objective, finder, reader)
         cost = {

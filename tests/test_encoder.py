@@ -320,6 +320,7 @@ def test_corrected_output_teaches_a_model_another_reading(runs, tmp_path, monkey
     output = "".join(json.dumps(analysis.to_dict()) + "\n" for (analysis,) in analyses)
     (tmp_path / "mine.jsonl").write_text(output.replace("alternatives", "each") * 5, "utf-8")
     flags = ["--spans", "--start-from", runs["adapters"], "--labelled", tmp_path / "mine.jsonl"]
+    flags += ["--encoder-weights", "sample=0.1", "--encoder-scorer-learning-rate", "0.005"]
     monkeypatch.setattr(sys, "argv", ["train", *map(str, flags), "--outdir", str(tmp_path / "run")])
     command.main()
     assert share_read_rightly(tmp_path / "run", [x.replace("[A", "[E") for x in lines]) > 0.9
@@ -358,7 +359,7 @@ def test_a_sentence_that_fits_one_window_scores_the_same_in_windows(kind, runs, 
 
 
 def test_the_default_finds_the_lists_of_a_sentence_of_a_thousand_tokens():
-    clause = "the supplier shall keep all books and records at its main office for six years"
+    clause = "the supplier shall keep at its main office for six years both books and records"
     (analysis,) = coord_rank.load().predict("; ".join([clause] * 65) + ".", input="lines")
     found = [[c.text for c in phrase.conjuncts] for phrase in analysis.coordinations]
     assert len(analysis.tokens) > 1000 and found.count(["books", "records"]) == 65

@@ -1,4 +1,4 @@
-"""Labelled lists: reading them, learning from them, scoring against them and calibrating on them."""
+"""Labelled lists: reading them, and learning, scoring and calibrating by them."""
 
 import json
 

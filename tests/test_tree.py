@@ -14,7 +14,7 @@ from coord_rank.spans.syntax import without_crossing
 
 
 def nested(text, proposed=()):
-    """Each joiner is told to join its two neighbours, and `proposed` adds (joiner, i, m, chance)."""
+    """Each joiner joins its two neighbours, and `proposed` adds (joiner, i, m, chance)."""
     words = text.split()
     kinds = {at: word for at, word in enumerate(words) if at % 2}
     links = [Coordination(at, ((at - 1, at), (at + 1, at + 2)), "NP", 0.8) for at in kinds]

@@ -54,7 +54,7 @@ class Reader:
         chances = self.chances(states, lists)
         scores = np.array([node.score for node in lists])
         sound = self.soundness.chance(scores, asserted_chance(chances)).tolist()
-        labels, denied = chances.readings.argmax(axis=1), (chances.denied > 0.5).tolist()
+        labels, denied = chances.readings.argmax(axis=1).tolist(), (chances.denied > 0.5).tolist()
         readings = {}
         for n, node in enumerate(lists):
             sure = sound[n] >= self.soundness.threshold

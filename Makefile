@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/python -m bist_conj.parser --predict --text "$(SENTENCE)"
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

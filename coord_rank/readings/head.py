@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coord_rank.lists.coordination import Coordination, Span
+from coord_rank.lists.meanings import READINGS
 
 VIEWS = 7  # of a list, each a mean of word states
 ATTENTION_HEADS = 4
@@ -31,8 +32,8 @@ class Frame(NamedTuple):
 
 
 def views(frames: Sequence[Frame], rows: int) -> np.ndarray:
-    """(frames, VIEWS, rows): weights that average the states of the joiner, each conjunct beside
-    it, the word before and the word after the list, the start mark, and the last conjunct's end."""
+    """(frames, VIEWS, rows): weights that average the states of the joiner, the word before and
+    the word after the list, the start mark, the list's last word, and each conjunct beside it."""
     weights = np.zeros((len(frames), VIEWS, rows), np.float32)
     for n, (joiner, left, right, (start, end)) in enumerate(frames):
         words = (joiner, start - 1, end, -1, end - 1)
@@ -83,3 +84,10 @@ class ReadingHead:
         hidden = self._linear("hidden", np.concatenate([seen, attended], axis=1))
         output = self._linear("output", np.maximum(hidden, 0))
         return Chances(_softmax(output[:, :-1]), np.exp(-np.logaddexp(0, -output[:, -1])))
+
+    def check(self) -> None:
+        """Raises ValueError or LookupError unless stored weights fit together."""
+        states = np.zeros((5, self.weights["view.weight"].shape[1]), np.float32)
+        readings, _ = self.chances(states, [Frame(1, (0, 1), (2, 3), (0, 3))])
+        if readings.shape != (1, len(READINGS)) or not np.isfinite(readings).all():
+            raise ValueError("its reader gives no chance for each reading")

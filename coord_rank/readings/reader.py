@@ -71,4 +71,6 @@ class Reader:
             raise NewerRelease("has other readings than this release")
         (a, b), (c, d) = (map(float, state[name]) for name in ("conjuncts", "asserted"))
         soundness = Soundness((a, b), (c, d), float(state["threshold"]))
-        return cls(ReadingHead(state["weights"]), soundness)
+        head = ReadingHead(state["weights"])
+        head.check()
+        return cls(head, soundness)

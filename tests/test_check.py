@@ -17,6 +17,7 @@ from coord_rank.lists.tree import tree_of
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading
 from coord_rank.rewriting.check import keeps_the_words
+from coord_rank.rewriting.inflection import base_form
 from coord_rank.rewriting.negation import ruled_out
 from coord_rank.rewriting.parse import Parse
 from coord_rank.rewriting.tidy_list import tidy_lists
@@ -160,7 +161,11 @@ def test_a_conjunct_that_is_ruled_out_is_not_stated(line, any_reading):
     tree = tree_of([found.coordinations[0]._in_tokens()], parse.words)
     (node,) = tidy_lists(parse, tree).values()
     assert ruled_out(parse, node) == set(map(int, expected.split()))
-    assert (statements(found) == [found.text]) == bool(expected)
+    for statement in found.split(everything=True):
+        taken = [found.coordinations[0].conjuncts[int(n)] for n in expected.split()]
+        if any((span.start_char, span.end_char) in statement.conjuncts for span in taken):
+            assert " not " in statement.text
+    assert expected or len(statements(found)) > 1
 
 
 @pytest.mark.parametrize(
@@ -241,9 +246,7 @@ def test_only_parts_of_words_are_put_together(text, pieces, is_kept):
 
 def is_of_the_source(word, source):
     """A word of it, one in another form, or the start of one with the end of another."""
-    repairs = (
-        "a an i me he she we they am is are was were has have s m re ve does goes person child"
-    )
+    repairs = "not cannot do did who a an i me he she we they am is are was were has have s m re ve does goes person child"
     halves = ((word[:at], word[at:]) for at in range(1, len(word)))
     return (
         word in source
@@ -254,6 +257,7 @@ def is_of_the_source(word, source):
             if len(w) > 3
         )
         or word[:-1] in source
+        or word in map(base_form, source)
         or any(
             any(w.startswith(start) for w in source) and any(w.endswith(end) for w in source)
             for start, end in halves

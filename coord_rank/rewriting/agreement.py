@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from coord_rank.lists.coordination import Span
 from coord_rank.rewriting import function_words
 from coord_rank.rewriting.context import Context
-from coord_rank.rewriting.inflection import FIRST, PLURAL, SINGULAR, agreeing, article, singular
+from coord_rank.rewriting.inflection import (
+    FIRST,
+    PLURAL,
+    SINGULAR,
+    agreeing,
+    article,
+    base_form,
+    singular,
+)
 from coord_rank.rewriting.parse import ADVERBS, FINITE, NOMINALS, NOUNS, PLURALS, VERBS, Parse, Unit
 
 _SUBJECT_CASE = {"me": "I", "myself": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
@@ -15,6 +23,7 @@ _PARTITIVES = frozenset("some most all lot lots plenty half majority rest % perc
 _ORDINAL = re.compile(
     r"first|second|third|(four|fif|six|seven|eigh|nin|ten|\w+teen|\w+tie)th|\d+(st|nd|rd|th)"
 )
+_ALL_OF_WHICH = re.compile(r", (both|all|each) of (which|whom)")
 _LABEL = re.compile(r"\S*[\d(].*|[A-Z].*")
 
 
@@ -99,6 +108,8 @@ def _verbs(context: Context, number: int) -> Iterator[tuple[int, str]]:
             unit.label in VERBS and unit.text in ("is", "was", "were", "has")
         ):
             yield unit.start, agreeing(unit.text, number)
+        elif unit.label == "VBZ" and number != SINGULAR and (base := base_form(unit.text)):
+            yield unit.start, base
 
 
 def _complement(parse: Parse, complement: Unit) -> Iterator[tuple[int, str]]:
@@ -122,6 +133,8 @@ def respellings(context: Context, number: int, in_step: bool) -> dict[int, str |
     opening = [*context.following[:1], *context.said[:2]]
     floating = function_words.FLOATING if context.predicate else {"alike"}
     changes.update((unit.start, None) for unit in opening if unit.text in floating)
+    if context.modifiers and context.governors and context.governors[0].text in ("both", "either"):
+        changes[context.governors[0].start] = None
     noun = counted_noun(context, number, in_step)
     if noun is not None and (form := singular(parse.words[noun])):
         changes[noun], subject = form, SINGULAR
@@ -130,6 +143,13 @@ def respellings(context: Context, number: int, in_step: bool) -> dict[int, str |
     else:
         subject = number_of(parse, conjunct.span)
     changes.update(_verbs(context, subject))
+    after = context.noun_phrase[1]
+    if _ALL_OF_WHICH.fullmatch(" ".join(parse.words[after : after + 4])):
+        changes |= {after + 1: None, after + 2: None}
+        if parse.words[after + 3] == "whom" and parse.tag(after + 4) in FINITE:
+            changes[after + 3] = "who"
+        if parse.tag(after + 4) == "VBP" or parse.word(after + 4) == "were":
+            changes[after + 4] = agreeing(parse.words[after + 4], subject)
     if subject != PLURAL and (complement := plural_complement(context)):
         changes.update(_complement(parse, complement))
     if in_step:

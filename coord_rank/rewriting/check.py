@@ -7,13 +7,15 @@ import re
 from collections.abc import Sequence
 
 from coord_rank.lists.coordination import Span
-from coord_rank.rewriting.negation import denies_jointly, frees_a_conjunct, ruled_out
+from coord_rank.rewriting.negation import NEGATION, denies_jointly, frees_a_conjunct, ruled_out
 from coord_rank.rewriting.numerals import CURRENCY, PER
-from coord_rank.rewriting.parse import FINITE, Parse
+from coord_rank.rewriting.parse import FINITE, NOUNS, Parse
+from coord_rank.rewriting.substitution import Choice
 from coord_rank.rewriting.tidy_list import TidyList
 from coord_rank.rewriting.word_parts import completed
 from repro.text.view import Piece
 
+_NEVER_PARTICLES = frozenset("by for from of with into upon".split())
 _DIGITS = re.compile(r"\d+")
 _UNCUT = re.compile(r"(?<![\w/])\d+/\d+(?![\w/])|\d+(?:[.,:]\d+)*|\w+n['’]t\b|\bcannot\b", re.I)
 # What may not stand around a seam, which is written here as a line break.
@@ -24,13 +26,23 @@ _RUN_TOGETHER = re.compile(
 )
 
 
+def _strands_a_preposition(parse: Parse, node: TidyList) -> bool:
+    """The last conjunct has taken the object of another: *[ruled by] and [read with the law]*."""
+    *earlier, (start, end) = node.conjuncts
+    has_object = parse.tags[end - 1] in NOUNS and "IN" in parse.tags[start + 1 : end]
+    return has_object and any(
+        parse.tags[stop - 1] == "IN" and parse.words[stop - 1] in _NEVER_PARTICLES
+        for _, stop in earlier
+    )
+
+
 def may_split(parse: Parse, node: TidyList, each_denied: bool = False) -> bool:
     """Whether each conjunct can be stated in the place of the list. A reader's word that each is
     denied counts for three or more: *do not A and B* may forbid only both at once."""
     conjuncts = list(map(parse.characters, node.conjuncts))
     return not (
         parse.numerals.are_cut(node.conjuncts)
-        or ruled_out(parse, node)
+        or _strands_a_preposition(parse, node)
         or frees_a_conjunct(parse, node)
         or (denies_jointly(parse, node) and not (each_denied and len(conjuncts) > 2))
         or any(completed(parse.text, conjuncts, n) is None for n in range(len(conjuncts)))
@@ -42,12 +54,19 @@ def may_expand(parse: Parse, node: TidyList, phrase: Span) -> bool:
     that is ruled out."""
     shared = {*parse.tags[phrase[0] : node.start], *parse.tags[node.end : phrase[1]]}
     if not shared.isdisjoint(FINITE | {"VB"}):
-        return may_split(parse, node)
+        return may_split(parse, node) and not ruled_out(parse, node)
     return not (
         parse.numerals.are_cut(node.conjuncts)
         or (node.of_predicates and ruled_out(parse, node))
         or frees_a_conjunct(parse, node)
     )
+
+
+def denies_what_is_ruled_out(parse: Parse, choice: Choice, pieces: Sequence[Piece]) -> bool:
+    """Whether a statement has a negation for each conjunct in it that its joiner rules out."""
+    texts = (parse.text[start:end] if new is None else new for start, end, new in pieces)
+    needed = sum(number in ruled_out(parse, node) for node, number in choice.items())
+    return not needed or len(NEGATION.findall("".join(texts))) >= needed
 
 
 def keeps_the_words(parse: Parse, pieces: Sequence[Piece]) -> bool:

@@ -7,6 +7,7 @@ def word_set(text: str) -> frozenset[str]:
 
 
 BE = word_set("am is are was were be been being 'm 's 're")
+DO = word_set("do does did")
 COPULAS = BE | word_set("become became remain remained")
 AUXILIARIES = BE | word_set("""has have had 've 'd do does did can could may might must
     will 'll would shall should""")

@@ -26,6 +26,36 @@ _IRREGULAR_NOUNS = {
     "appendices": "appendix",
     "wives": "wife",
 }
+_IRREGULAR_PASTS = dict(
+    pair.split(">")
+    for pair in """ate>eat became>become began>begin bent>bend bought>buy bound>bind broke>break
+    brought>bring built>build came>come caught>catch chose>choose cost>cost cut>cut did>do
+    drank>drink drew>draw drove>drive fed>feed fled>flee pled>plead bled>bleed fell>fall
+    felt>feel flew>fly fought>fight found>find
+    gave>give got>get grew>grow had>have heard>hear held>hold hit>hit kept>keep knew>know led>lead
+    left>leave lost>lose made>make meant>mean met>meet paid>pay put>put ran>run read>read rose>rise
+    said>say sang>sing sat>sit saw>see sent>send set>set slept>sleep sold>sell sought>seek
+    spent>spend spoke>speak stood>stand taught>teach thought>think told>tell took>take
+    underwent>undergo went>go won>win wore>wear wrote>write""".split()
+)
+# The first ending that fits gives a regular verb's base. C is a consonant and V a vowel.
+_REGULAR_ENDINGS = (
+    (r"\b(.ie|owe|eye|.ype|cache)[sd]", r"\1"),
+    (r"(..)ie[sd]", r"\1y"),
+    (r"(ss|ch|sh|zz|x|Co)es|(?<!s)s", r"\1"),
+    (r"((?:CV|qui)([bdgmnprt]))\2ed", r"\1"),
+    (r"(trol|..[cpv]el(?<!spel))led", r"\1"),
+    (
+        r"(ss|ff|dd|gg|rr|[cs]h|.Ce[nr](?<![fh]er)(?<!ven)|(\bC+V|[aio])ll|V[wxy]|C[bdfkmnpt](?<!ast))ed",
+        r"\1",
+    ),
+    (
+        r"((ai|e[ae]|o[aiou])[dklmnprt](?<![cln]eat)(?<!creat)|ion|[bdm]it|isit|elop|ffer|get|itor|focus|bias|long)ed",
+        r"\1",
+    ),
+    (r"([cvzu]|[^n]g|[hr]ang|[^s]s|[^aeioulrw]l|[^o]at|quir|\bC+VC|plet|elet|[mv]ot)ed", r"\1e"),
+    (r"(C(ut|[aiou][bdk]|in|[au]m|[iu]l|[aiu]r))ed", r"\1e"),
+)
 _VOWEL_SOUND = re.compile(
     r"(?!e[uw]|onc?e\b|uni(?![mnd])|u[bcfklmrstv][aeiou])[aeiou]|h(our|onest|onou?r|eir)"
     r"|8|1[18](\d\d)?(?!\d)"
@@ -42,6 +72,18 @@ def agreeing(verb: str, subject: int) -> str:
     if re.search(r"[^aeiou]y$", verb):
         return verb[:-1] + "ies"
     return verb + ("es" if re.search(r"([sxz]|[cs]h|[^o]o)$", verb) else "s")
+
+
+def base_form(verb: str) -> str | None:
+    """Of a verb in the past or the third person. None if its spelling leaves a doubt."""
+    if verb in _IRREGULAR_PASTS or verb == "has":
+        return _IRREGULAR_PASTS.get(verb, "have")
+    for ending, replacement in _REGULAR_ENDINGS:
+        pattern = ending.replace("C", "[^aeiou]").replace("V", "[aeiou]")
+        base, found = re.subn(f"(?:{pattern})$", replacement, verb, count=1)
+        if found:
+            return base
+    return None
 
 
 def singular(noun: str) -> str | None:

@@ -3,7 +3,7 @@
 import re
 
 from coord_rank.lists.coordination import CLAUSES, Span
-from coord_rank.rewriting.function_words import AUXILIARIES, BE, SUBORDINATORS
+from coord_rank.rewriting.function_words import AUXILIARIES, BE, DO, SUBORDINATORS
 from coord_rank.rewriting.parse import ADVERBS, FINITE, NOUNS, RELATIVES, VERBS, Parse
 from coord_rank.rewriting.tidy_list import TidyList
 
@@ -11,6 +11,7 @@ _NOT = frozenset({"not", "n't", "cannot", "dont", "cant", "wont"})
 _NEGATIVE_SUBJECTS = frozenset("no none nobody no-one noone nothing neither".split())
 _NEGATIVE_ADVERBS = frozenset("never nowhere hardly scarcely barely rarely seldom".split())
 _NEGATORS = _NOT | _NEGATIVE_SUBJECTS | _NEGATIVE_ADVERBS | {"nor", "without"}
+NEGATION = re.compile(rf"\b(?:{'|'.join(sorted(_NEGATORS))})\b|n['’]t\b", re.IGNORECASE)
 # These negate the verbs that complete them: "refuses to go", "barred from going".
 _NEGATIVE_PREDICATES = re.compile(
     r"(refus|declin|fail|neglect|forget|avoid|refrain|abstain|ceas|stopp?|quit|prevent|prohibit"
@@ -19,7 +20,6 @@ _NEGATIVE_PREDICATES = re.compile(
 )
 _CONTRASTS = frozenset({"but", "yet"})
 _HAVE = frozenset({"has", "have", "had", "having", "'ve", "'d"})
-_DO = frozenset({"do", "does", "did"})
 _DETERMINERS = frozenset({"DT", "PRP$", "CD"})
 _PAST_ONLY = re.compile(
     r"was|were|did|went|.*(ew|ank|ang|ook|oke|ote|ose|ove|ame|ave)|saw|ate|fell"
@@ -37,7 +37,7 @@ def _negates(parse: Parse, at: int) -> bool:
     return word in _NEGATORS or word.endswith("n't")
 
 
-def _negators(parse: Parse, span: Span) -> list[int]:
+def negators(parse: Parse, span: Span) -> list[int]:
     return [at for at in range(*span) if _negates(parse, at)]
 
 
@@ -50,7 +50,7 @@ def _governing(parse: Parse, node: TidyList) -> list[int]:
     start = end
     while start and not _opens_a_clause(parse, start - 1):
         start -= 1
-    found = _negators(parse, (start, end))
+    found = negators(parse, (start, end))
     if parse.tag(parse.past_adverbs(node.conjuncts[0][0])) not in FINITE:
         return found
     is_subject = parse.word(start) in _NEGATIVE_SUBJECTS
@@ -71,13 +71,13 @@ def ruled_out(parse: Parse, node: TidyList) -> set[int]:
     """
     first = node.conjuncts[0]
     before = [(node.start, first[0]), *node.gaps]
-    denied = {number for number, words in enumerate(before) if _negators(parse, words)}
+    denied = {number for number, words in enumerate(before) if negators(parse, words)}
     for number, (start, _) in enumerate(node.conjuncts):
         is_particle = parse.words[start] in ("not", "neither") and not node.of_predicates
         if _negates(parse, start) and (is_particle or parse.words[start] in ("nor", "rather")):
             denied.add(number)
     if "nor" in node.joiners or parse.word(first[0] - 1) == "neither":
-        is_negated = _negators(parse, first) and "neither" not in parse.words[slice(*first)]
+        is_negated = negators(parse, first) and "neither" not in parse.words[slice(*first)]
         denied.update(range(bool(is_negated), len(node.conjuncts)))
     elif "but" in node.joiners and not node.of_sentences and _governing(parse, node):
         denied.update(range(len(node.conjuncts) - 1))
@@ -92,12 +92,12 @@ def _form(parse: Parse, at: int) -> str | None:
     before = at - 1
     while parse.tag(before) in ADVERBS or _negates(parse, before):
         before -= 1
-    helper, is_negated = parse.word(before), bool(_negators(parse, (before + 1, at)))
+    helper, is_negated = parse.word(before), bool(negators(parse, (before + 1, at)))
     if word.endswith("ing") and (tag in VERBS or parse.word(at - 1) in ("without", "from")):
         return GERUND
     if tag in (PAST, PARTICIPLE) and helper in BE | _HAVE | {"without"}:
         return PARTICIPLE
-    if is_negated and (before < 0 or helper in _DO or parse.tag(before) == MODAL):
+    if is_negated and (before < 0 or helper in DO or parse.tag(before) == MODAL):
         return tag if before < 0 and tag in (PRESENT, PAST, PARTICIPLE, MODAL) else BARE
     if tag == PARTICIPLE and not is_negated:
         return None  # it modifies a noun
@@ -164,17 +164,17 @@ def _governs_past_the_end(parse: Parse, node: TidyList) -> bool:
     """A negation in the last conjunct reaches words that the others would share:
     *[sit] and [do not run] or shout*; *[dogs] and [cats are not] allowed*."""
     home, following = node.conjuncts[-1], node.end + (parse.word(node.end) == ",")
-    if not (negators := _negators(parse, home)):
+    if not (found := negators(parse, home)):
         return False
     if parse.word(following) in ("and", "or", "nor"):
         rest = following + 1, len(parse.words)
         if not _possible_forms(parse, rest):
             return parse.words[following] != "and"
         return not _is_self_contained(parse, node, rest) and any(
-            _could_govern(parse, node, at, home, rest) for at in negators
+            _could_govern(parse, node, at, home, rest) for at in found
         )
-    is_verbal = parse.words[negators[-1]] in _NOT | _NEGATIVE_ADVERBS
-    lacks_its_verb = set(parse.words[negators[-1] + 1 : node.end]) <= AUXILIARIES | {"to"}
+    is_verbal = parse.words[found[-1]] in _NOT | _NEGATIVE_ADVERBS
+    lacks_its_verb = set(parse.words[found[-1] + 1 : node.end]) <= AUXILIARIES | {"to"}
     are_parallel = all(parse.tags[end - 1] in VERBS | ADVERBS for _, end in node.conjuncts)
     return is_verbal and lacks_its_verb and parse.word(node.end).isalnum() and not are_parallel
 
@@ -187,17 +187,17 @@ def frees_a_conjunct(parse: Parse, node: TidyList) -> bool:
     if node.joiners == {";"} and len(node.conjuncts) == 2:
         return False
     for number, home in enumerate(node.conjuncts[:-1]):
-        negators = [
+        found = [
             at
             for at in range(*home)
             if _negates(parse, at) or _NEGATIVE_PREDICATES.fullmatch(parse.words[at])
         ]
         for later, gap in zip(node.conjuncts[number + 1 :], node.gaps[number:]):
-            if not negators or not _CONTRASTS.isdisjoint(parse.words[slice(*gap)]):
+            if not found or not _CONTRASTS.isdisjoint(parse.words[slice(*gap)]):
                 break
             if _is_self_contained(parse, node, later):
                 break
-            if any(_could_govern(parse, node, at, home, later) for at in negators):
+            if any(_could_govern(parse, node, at, home, later) for at in found):
                 return True
     return False
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from coord_rank.lists.coordination import Span, Syntax
 from coord_rank.rewriting.function_words import AUXILIARIES
 from coord_rank.rewriting.numerals import Numerals
+from coord_rank.rewriting.quotation import paired_and_stray
 from repro.text.tokens import Range, plain
 from repro.text.view import View
 
@@ -22,7 +23,7 @@ VERBS = FINITE | {"VB", "VBG", "VBN"}
 PREPOSITIONS = frozenset({"IN", "TO"})
 RELATIVES = frozenset({"WDT", "WP", "WP$", "WRB", "WHNP", "WHPP", "WHADVP"})
 END_MARK = re.compile(r"""([.!?]+|[:;,])( ?["'”’)\]]| ?\[\d+\])*$""")  # citations may follow
-_MARKS = frozenset("()[]{}\"'")
+_BRACKETS = frozenset("()[]{}")
 
 
 class Unit(NamedTuple):
@@ -49,8 +50,9 @@ def overlaps(one: Span, other: Span) -> bool:
 class Parse:
     """`tokens` are as they were typed, and `words` are plain and in lower case.
 
-    `marks` are where the brackets and quotes stand. `end_mark` gives the characters of the
-    sentence's full stop or the like, and `closing` counts the words before it.
+    `marks` are where the brackets and quotes stand, but for the `strays` of a longer quotation.
+    `end_mark` gives the characters of the sentence's full stop or the like, and `closing` counts
+    the words before it.
     """
 
     def __init__(self, view: View, syntax: Syntax) -> None:
@@ -59,11 +61,13 @@ class Parse:
         self.words = [(t if t.isalnum() else plain(t)).lower() for t in self.tokens]
         self.tags, self.phrases = syntax.tags, syntax.phrases
         self.whole = 0, len(self.words)
-        self.marks = [
+        quotes = [
             at
             for at, w in enumerate(self.words)
-            if w in _MARKS and (w, self.tags[at]) != ("'", "POS")
+            if w == '"' or (w == "'" and self.tags[at] != "POS")
         ]
+        paired, self.strays = paired_and_stray(view, quotes)
+        self.marks = sorted(paired + [at for at, w in enumerate(self.words) if w in _BRACKETS])
         mark = END_MARK.search(self.text, max(0, len(self.text) - 24))
         self.end_mark = mark.span(1) if mark else None
         self.closing = bisect_left(self.ranges, (mark.start(),)) if mark else len(self.words)

@@ -11,13 +11,18 @@ class _Rewriting:
     source: list[Range]
     score: float = field(default=1.0, compare=False)
     conjuncts: list[Range] = field(default_factory=list, compare=False)
+    plain: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "plain", " ".join((self.plain or self.text).split()))
 
 
 class SimpleSentence(_Rewriting):
     """A sentence with one conjunct in the place of each coordination that was split.
 
     `source` lists the character ranges of the original sentence that it was made from, and
-    `conjuncts` those of the conjuncts that it took. `score` is the product of their coordinations'.
+    `conjuncts` those of the conjuncts that it took. `score` is the product of their lists' scores,
+    and `plain` its words with no markup, on one line.
     """
 
 

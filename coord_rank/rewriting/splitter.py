@@ -1,20 +1,28 @@
 """One sentence's splits and expansions. Nothing is worked out until it is asked for."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, product
 from math import prod
+from typing import TypeVar
 
 from coord_rank.lists.coordination import Coordination, Syntax
-from coord_rank.lists.meanings import ASSERTED, EACH, NAME, READINGS, RESPECTIVELY
+from coord_rank.lists.meanings import ASSERTED, EACH, EXCLUDED, NAME, READINGS, RESPECTIVELY
 from coord_rank.lists.tree import ListNode, tree_of
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading
-from coord_rank.rewriting.check import keeps_the_words, may_expand, may_split
+from coord_rank.rewriting.check import (
+    denies_what_is_ruled_out,
+    keeps_the_words,
+    may_expand,
+    may_split,
+)
 from coord_rank.rewriting.context import Context
 from coord_rank.rewriting.draft import Draft
 from coord_rank.rewriting.enclosing import enclosing_phrase, whole_name
 from coord_rank.rewriting.expansion import JOINING_WORDS, coordinations_in
+from coord_rank.rewriting.negation import ruled_out
 from coord_rank.rewriting.pairing import Pairing, may_be_a_partner, pairings
 from coord_rank.rewriting.parse import Parse, contains, overlaps
 from coord_rank.rewriting.results import Expansion, SimpleSentence
@@ -25,6 +33,8 @@ from coord_rank.rewriting.word_parts import completed, slashed
 from repro.text.tokens import Range
 from repro.text.view import Piece, View
 
+R = TypeVar("R", SimpleSentence, Expansion)
+_BULLET = re.compile(r"^[-*+•◦‣▪●·]\s+")
 MAX_SPLITS = 100  # a sentence or a span that would give more stays whole
 SLASH_SCORE = 0.9  # no model scores a slash
 
@@ -93,13 +103,23 @@ class Splitter:
             drafts = [self._statement(choice, kept) for choice in made]
             if None not in drafts:
                 return [
-                    SimpleSentence(*self._view.write(d), _product(c, scores), self._taken(c))
+                    self._written(SimpleSentence, d, _product(c, scores), self._taken(c))
                     for c, d in zip(made, filter(None, drafts))
                 ]
             failed = made[drafts.index(None)]
             alone = [n for n in failed if not self._statement({n: failed[n]}, kept)]
             del scores[min(alone or failed, key=scores.__getitem__)]
-        return [SimpleSentence(*self._view.write([Piece(0, len(self._view.text))]))]
+        return [self._written(SimpleSentence, [Piece(0, len(self._view.text))])]
+
+    def _written(
+        self,
+        kind: type[R],
+        pieces: Sequence[Piece],
+        score: float = 1.0,
+        taken: Sequence[Range] = (),
+    ) -> R:
+        plain = _BULLET.sub("", self._view.without_markup(pieces))
+        return kind(*self._view.write(pieces), score, list(taken), plain)
 
     def _candidates(
         self, readings: Collection[str], kept: Sequence[Range], only_sure: bool
@@ -126,6 +146,8 @@ class Splitter:
             return False
         if label == RESPECTIVELY and not any(node in p.lists for p in self._pairings):
             return False
+        if label != EXCLUDED and ruled_out(parse, node):
+            return False
         if label == EACH and may_be_a_partner(parse, node, self._pairings):
             return False
         return can_be_cut(parse, node) and may_split(parse, node, label == EACH and denied)
@@ -143,7 +165,9 @@ class Splitter:
     def _statement(self, choice: Choice, kept: Sequence[Range]) -> list[Piece] | None:
         """None if it fails the check."""
         pieces = sentence_pieces(self._parse, self._contexts, choice, self._pairings, kept)
-        return pieces if keeps_the_words(self._parse, pieces) else None
+        if pieces and denies_what_is_ruled_out(self._parse, choice, pieces):
+            return pieces if keeps_the_words(self._parse, pieces) else None
+        return None
 
     def _taken(self, choice: Choice) -> list[Range]:
         spans = (node.as_found[number] for node, number in choice.items())
@@ -180,7 +204,7 @@ class Splitter:
         return list(expansions.values())
 
     def _whole(self, extent: Range) -> Expansion:
-        return Expansion(*self._view.write(Draft(self._view.text, extent).pieces()))
+        return self._written(Expansion, Draft(self._view.text, extent).pieces())
 
     def _all_or_whole(self, made: Sequence[Expansion | None], extent: Range) -> list[Expansion]:
         passed = [expansion for expansion in made if expansion]
@@ -225,4 +249,4 @@ class Splitter:
         pieces = draft.pieces()
         if len(pieces) > 1 and not keeps_the_words(self._parse, pieces):
             return None
-        return Expansion(*self._view.write(pieces), round(score, 3), taken)
+        return self._written(Expansion, pieces, round(score, 3), taken)

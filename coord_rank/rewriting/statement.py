@@ -7,6 +7,8 @@ from coord_rank.rewriting import function_words
 from coord_rank.rewriting.agreement import respellings
 from coord_rank.rewriting.context import Context
 from coord_rank.rewriting.draft import Draft
+from coord_rank.rewriting.exclusion import Changes, denial
+from coord_rank.rewriting.negation import ruled_out
 from coord_rank.rewriting.pairing import Pairing
 from coord_rank.rewriting.parse import (
     END_MARK,
@@ -61,8 +63,8 @@ def _respell(draft: Draft, parse: Parse, changes: Mapping[int, str | None]) -> N
             token = parse.tokens[at]
             if token.isupper() and len(token) > 1:
                 word = word.upper()
-            elif token.istitle() and (token != "I" and " " not in word):
-                word = word.capitalize()
+            elif token.istitle() and token != "I" and (" " not in word or " not" in word):
+                word = word[0].upper() + word[1:]
             draft.replace(parse.ranges[at], word.replace("'", "’") if "’" in token else word)
 
 
@@ -139,19 +141,35 @@ def sentence_pieces(
     choice: Choice,
     pairings: Collection[Pairing],
     protected: Sequence[Range],
-) -> list[Piece]:
-    """The sentence with these conjuncts."""
+) -> list[Piece] | None:
+    """The sentence with these conjuncts, or None if one is ruled out and cannot be denied."""
     in_step = {node: p.words for p in pairings for node in p.lists if node in choice}
     draft = Draft(parse.text, (0, len(parse.text)), protected)
+    changes: Changes = {}
     for node, number in choice.items():  # inner lists come last, and so have the last word
         take(draft, parse, node, number)
         _drop_closing_comma(draft, contexts[node])
         if number + 1 < len(node.conjuncts):
             _drop_afterthought(draft, parse, node)
         if _decides_the_verb(contexts[node], choice, contexts):
-            _respell(draft, parse, respellings(contexts[node], number, node in in_step))
+            changes |= respellings(contexts[node], number, node in in_step)
+    for node in (node for node in choice if ruled_out(parse, node)):
+        denied = denial(contexts[node], choice[node], changes)
+        is_one_of_several = any(
+            other is not node
+            and other.conjunct_with((at, at + 1))
+            and not other.conjunct_with(node.span)
+            for other in contexts
+            for at in denied or ()
+        )
+        if denied is None or is_one_of_several:
+            return None
+        changes |= denied
+    _respell(draft, parse, changes)
     for at in {at for words in in_step.values() for at in words}:
         _drop_respectively(draft, parse, at)
+    for at in parse.strays:
+        draft.drop(parse.ranges[at])
     draft.repair_articles()
     _repair_capital(draft)
     borrowed = _repair_end_mark(draft, parse, choice)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from coord_rank.lists.coordination import Span
 from coord_rank.rewriting import function_words
 from coord_rank.rewriting.draft import Draft
+from coord_rank.rewriting.negation import negators
 from coord_rank.rewriting.parse import Parse
 from coord_rank.rewriting.tidy_list import TidyList
 from coord_rank.rewriting.word_parts import completed
@@ -44,6 +45,12 @@ def _past_coordinator(node: TidyList, number: int) -> Span:
 def _connective(parse: Parse, node: TidyList, number: int) -> list[int]:
     """Those of them that matter: *and possibly B*."""
     idle = function_words.ADDITIVE if node.of_predicates else function_words.SEQUENTIAL
+    idle |= (
+        {"not", "instead", "rather"}
+        if negators(parse, (node.start, node.conjuncts[0][0]))
+        or negators(parse, node.gaps[number - 1])
+        else set()
+    )
     return [
         at
         for at in range(*_past_coordinator(node, number))
@@ -87,7 +94,7 @@ def take(draft: Draft, parse: Parse, node: TidyList, number: int, connective: bo
         kept = [*_lead_in(parse, node, number), *kept]
     whole = parse.characters(node.span)
     draft.reduce(whole, kept)
-    if number and parse.text[whole[0] - 1 : whole[0]].isalnum():
+    if number and parse.text[whole[0] - 1 : whole[0]].isalnum() and parse.text[kept[0][0]] != "(":
         draft.replace((whole[0], whole[0]), " ")  # "it|'s small and has"
     if has_lead_in and _opens_with_aside(parse, node, number):
         _open_aside(draft, parse, node)

@@ -111,7 +111,7 @@ def _unshared_auxiliary(parse: Parse, conjuncts: Sequence[Span]) -> int | None:
     if parse.tag(before) not in FINITE or parse.words[before] not in function_words.AUXILIARIES:
         return None
     is_irregular = parse.tag(last) == "VBD" and not parse.words[last].endswith(("ed", "ght"))
-    follows_do = parse.tag(last) == "VBD" and parse.words[before] in ("do", "does", "did")
+    follows_do = parse.tag(last) == "VBD" and parse.words[before] in function_words.DO
     is_bare = parse.tag(last) == "VB" and parse.words[before] in function_words.BE
     is_tensed = parse.tag(last) in ("VBZ", "VBP", "MD") or is_irregular or follows_do or is_bare
     return before if is_tensed and parse.tags[first] != parse.tag(last) else None
@@ -196,6 +196,12 @@ def tidy_lists(parse: Parse, tree: ListTree) -> dict[ListNode, TidyList]:
         start = _with_marker(parse, start, max([home[0] if home else 0, *ends]))
         joiners = {parse.unit(*link.coordinator_span).text for link in links}
         is_beside = found in tree.beside or bool(outer and not outer.conjunct_with((start, end)))
+        if (
+            joiners == {"but"}
+            and parse.word(start - 1) == "not"
+            and parse.word(start - 2) not in function_words.DO
+        ):
+            start -= parse.tag(start - 2) != "MD" and not _is_enclitic_not(parse, start - 1)
         kind = _type(parse, links[0])
         tidy[found] = node = TidyList(conjuncts, kind, start, end, links, joiners, outer, is_beside)
         node.reach = _reach(parse, node)

@@ -1,4 +1,4 @@
-"""Conjuncts that share part of a word: *pre- and post-war*, *IL-2 and -4*, *BRCA1/2*."""
+"""Conjuncts that share part of a word: *pre- and post-war*, *BRCA1/2*, *5(a) or (b)*."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ _PREFIX = re.compile(
     "|".join(sorted(function_words.PREFIXES, key=len, reverse=True)), re.IGNORECASE
 )
 _CODE = re.compile(r"\d[A-Z\d]*[a-z]?|[A-Z]")
+_SUBDIVISION = re.compile(r"\((\d{1,3}[A-Za-z]?|[ivx]{1,4}|[A-Za-z])\)")
 _RUN = re.compile(r"\d+|\D+")
 _WORD = rf"\w[\w{_HYPHENS}]*"
 _SLASHED = re.compile(rf"(?<![\w/.:@{_HYPHENS}]){_WORD}(?: ?/ ?-?{_WORD})+(?![\w/]|\.\w)")
@@ -49,10 +50,38 @@ def _stem(model: str, rest: str) -> int | None:
     return tail.start() if tail else None
 
 
+def _can_follow(label: str, earlier: str) -> bool:
+    """Whether two subdivisions are of one level: numbers, Roman numerals or letters."""
+    if label[0].isdigit() or earlier[0].isdigit():
+        return label[0].isdigit() and earlier[0].isdigit()
+    if not (label + earlier).strip("ivx"):
+        return True
+    is_lettered = len(label + earlier) == 2 and label.islower() == earlier.islower()
+    return is_lettered and (earlier < label if earlier in "ivx" else True)
+
+
+def _reference(text: str, conjuncts: Sequence[Range]) -> list[Range]:
+    """The last conjunct, after what it takes from the reference before: *12(1)(a) and (2)*."""
+    ranges: list[Range] = []
+    for start, end in conjuncts:
+        rest = _SUBDIVISION.sub("", text[start:end]).split()
+        own = rest[:1] in ([], ["of"]) and _SUBDIVISION.match(text, start, end)
+        levels = [
+            [*ranges[:number], (first, level.start())]
+            for number, (first, last) in enumerate(ranges)
+            for level in _SUBDIVISION.finditer(text, first, last)
+            if own
+            and _can_follow(own[1], level[1])
+            and not _SUBDIVISION.sub("", text[level.end() : last]).strip()
+        ]
+        ranges = [*(levels[-1] if levels else []), (start, end)]
+    return [(start, end) for start, end in ranges if start < end]
+
+
 def completed(text: str, conjuncts: Sequence[Range], number: int) -> list[Range] | None:
     """The ranges that spell a conjunct in full, or None if half a word cannot be made whole."""
     start, end = conjuncts[number]
-    ranges = [(start, end)]
+    ranges = _reference(text, conjuncts[: number + 1]) if text[start] == "(" else [(start, end)]
     for earlier in reversed(conjuncts[:number]):
         first, last = _last_word(text, earlier)
         if stem := _stem(text[first:last], text[start:end]):

@@ -1,11 +1,18 @@
 """A sentence as a model reads it, with the map back to the text as it was given."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import unescape
 from typing import NamedTuple
 
 from repro.documents.passage import Edit, Markup, Passage
 from repro.text.tokens import Range
+
+_LITERAL = re.compile(
+    r"(`+)(?P<code>.+)\1|<(?P<address>[^\s<>]+[:@][^\s<>]+)>|<\w.*</\w+>", re.DOTALL
+)
+_TAG = re.compile(r"<[^>]*>")
 
 
 class Piece(NamedTuple):
@@ -38,8 +45,16 @@ class View:
         """The words, with the user's own characters where a stand-in took their place."""
         if self.passage is None:
             return self.words
-        bare = View(self.text, (), Passage(self.passage.source, 0, self.passage.edits))
-        return [" ".join(bare.write([Piece(*token)])[0].split()) for token in self.ranges]
+        return [" ".join(self.without_markup([Piece(*token)]).split()) for token in self.ranges]
+
+    def without_markup(self, pieces: Sequence[Piece]) -> str:
+        """As `write` gives them, but with no emphasis, links, escapes or marks around code."""
+        if self.passage is None:
+            return self.write(pieces)[0]
+        writer = _PlainWriter(Passage(self.passage.source, 0, self.passage.edits))
+        for piece in pieces:
+            writer.add(piece)
+        return writer.finish()[0]
 
     def to_source(self, start: int, end: int) -> Range:
         """The characters of the given sentence that these of the view come from.
@@ -149,3 +164,15 @@ class _Writer:
         for start, end, _, _ in wanted[len(self.open) :]:
             self.output.add(source[start:end], start, end)
         self.open, self.spaces = wanted, []
+
+
+class _PlainWriter(_Writer):
+    def _copy(self, edit: Edit) -> None:
+        typed = self.passage.source[edit.start : edit.end]
+        if edit.kept and (literal := _LITERAL.fullmatch(typed)):
+            words = literal["code"] or literal["address"] or unescape(_TAG.sub("", typed))
+            self._put(Edit(edit.start, edit.end, words.strip()))
+        elif edit.kept and typed.startswith(("&", "\\")):
+            self._put(edit)
+        else:
+            super()._copy(edit)

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from coord_rank.lists import joiner_names
 from coord_rank.lists.meanings import ASSERTED, READINGS
+from coord_rank.lists.terms import Terms
 from coord_rank.models.loading import load_model
 from coord_rank.models.names import DEFAULT_MODEL
 from coord_rank.output.formats import FORMATS, SIGNATURES, SUFFIXES, Output, Written
@@ -21,7 +22,7 @@ from repro.documents.forms import RECORD_FORMS
 from repro.errors import InputError
 from repro.runtime import command, destination
 from repro.runtime.capacity import MOST_WORKERS
-from repro.runtime.files import STDIN, is_live
+from repro.runtime.files import STDIN, is_live, read_lines
 from repro.storage.settings import bounded, subset
 from repro.text.sentences import Sentence, text_lines
 
@@ -69,6 +70,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="P",
         help="neither split nor expand where that would score less [split where the model is sure]",
     )
+    add("--keep", metavar="FILE", help="terms that must stay whole, one a line")
     jobs = bounded(int, 1, MOST_WORKERS)
     add("--jobs", type=jobs, metavar="N", help="processes [all the cores, for a large input]")
     return parser
@@ -133,6 +135,7 @@ def _output(arguments: argparse.Namespace) -> Output:
         terminal,
         colour=terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
         titled=arguments.files not in ([], [STDIN]) or arguments.input in RECORD_FORMS,
+        keep=Terms(read_lines(arguments.keep, arguments.encoding) if arguments.keep else ()),
     )
 
 
@@ -154,7 +157,7 @@ def main() -> None:
     arguments = _arguments(parser)
     inputs, output = _inputs(parser, arguments), _output(arguments)
     predictor = Predictor(load_model(arguments.model).with_joiners(arguments.joiners))
-    read = [*inputs.paths, arguments.abbreviations, predictor.model.path]
+    read = [*inputs.paths, arguments.abbreviations, arguments.keep, predictor.model.path]
     destination.refuse_to_replace(arguments.output, read)
     sentences = _sentences(arguments.text, inputs, predictor.model.split_hyphens)
     batches = sources.batches_from(inputs.paths, sentences, BATCH)

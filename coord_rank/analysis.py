@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import Any, ClassVar
 
 from coord_rank.lists.coordination import Coordination, Span, Syntax
-from coord_rank.lists.meanings import ASSERTED, READINGS
+from coord_rank.lists.meanings import ASSERTED, NAME, READINGS
+from coord_rank.lists.terms import Terms
 from coord_rank.models.loading import from_the_default
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading, Readings
@@ -115,12 +116,12 @@ class Analysis:
         *,
         everything: bool = False,
         readings: Collection[str] = ASSERTED,
-        keep: Iterable[Range] = (),
+        keep: Iterable[Range | str] = (),
         min_score: float | None = None,
     ) -> list[SimpleSentence]:
         """The simple sentences that this one asserts, or itself if there is nothing to split.
 
-        A coordination is split if it has one of the `readings`, cuts none of the character ranges
+        A coordination is split if it has one of the `readings`, cuts none of the ranges or terms
         in `keep`, and leaves every split a score of `min_score` or more; with no `min_score`, if
         the model is sure of it. `everything` stands for all the readings, even where that changes
         the meaning. No option frees a conjunct from its negation or cuts a number.
@@ -130,7 +131,9 @@ class Analysis:
             raise ValueError(f"a reading is one of {', '.join(READINGS)}, not {min(unknown)!r}")
         if not 0 <= (min_score or 0) <= 1:
             raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
-        kept = [self._checked(start, end) for start, end in keep]
+        given = [keep] if isinstance(keep, str) else list(keep)
+        kept = [self._checked(*span) for span in given if not isinstance(span, str)]
+        kept += term_ranges(self, Terms(term for term in given if isinstance(term, str)))
         return self._current_splitter().split(READINGS if everything else chosen, kept, min_score)
 
     def expand(self, start_char: int, end_char: int) -> list[Expansion]:
@@ -174,6 +177,33 @@ def syntax_of(analysis: Analysis) -> Syntax | None:
     """What its model gave, with which `analysis_of` can make it again."""
     splitter = _splitter_of(analysis)
     return splitter.interpreted.own_syntax if splitter else None
+
+
+def readings_of(analysis: Analysis) -> Readings:
+    """Those that its own model gave, which are none if that has no reader."""
+    splitter = _splitter_of(analysis)
+    return splitter.interpreted.own_readings if splitter else {}
+
+
+def term_ranges(analysis: Analysis, terms: Terms) -> list[Range]:
+    """Where the terms stand in its text, whatever markup is between their words."""
+    if not terms or not analysis.coordinations:
+        return []
+    view = analysis._current_splitter().sentence.view
+    return [view.to_source(*span) for span in terms.ranges_in(view.text)]
+
+
+def with_names(analysis: Analysis, names: Sequence[Range]) -> Analysis:
+    """A copy in which each list that would cut one of these ranges reads `name`."""
+    if not names:
+        return analysis
+    known, readings = analysis._current_splitter().interpreted, {}
+    for phrase in analysis.coordinations:
+        reading = known.reading(phrase.coordinator.start)
+        edges = [at for span in phrase.conjuncts for at in (span.start_char, span.end_char)]
+        is_cut = any(start < at < end for start, end in names for at in edges)
+        readings[phrase.coordinator.start] = reading._replace(label=NAME) if is_cut else reading
+    return analysis_of(known.sentence, known.found, analysis.skipped, known.syntax, readings)
 
 
 def analysis_of(

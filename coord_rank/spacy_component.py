@@ -9,9 +9,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from coord_rank.analysis import Analysis
+from coord_rank.analysis import Analysis, term_ranges
 from coord_rank.lists import joiner_names
 from coord_rank.lists.meanings import ASSERTED, READINGS
+from coord_rank.lists.terms import Terms
 from coord_rank.models.loading import LoadedModel, load_model, model_from_bytes
 from coord_rank.models.names import BUILT_IN, DEFAULT_MODEL, MODEL_FILE
 from coord_rank.prediction.predictor import Predictor
@@ -60,6 +61,7 @@ class Component:
         keep_entities: bool = False,
         abbreviations: Sequence[str] = (),
         joiners: Sequence[str] = (joiner_names.DEFAULT,),
+        keep: Sequence[str] = (),
     ) -> None:
         if unknown := set(readings) - set(READINGS):
             raise ValueError(f"a reading is one of {', '.join(READINGS)}, not {min(unknown)!r}")
@@ -69,6 +71,7 @@ class Component:
         self.readings, self.min_score = tuple(readings), min_score
         self.keep_entities, self.abbreviations = keep_entities, tuple(abbreviations)
         self.joiners = joiner_names.parse(joiners)
+        self.keep = Terms(keep)
         self._loaded: LoadedModel | None = None
         register_extensions()
 
@@ -104,9 +107,8 @@ class Component:
         sentences = (record.sentences_in(doc, hyphens, self.abbreviations) for doc in unread)
         for analyses, doc in zip(map_groups(predictor.stream, sentences, batch_size), waiting):
             entities = doc.ents if self.keep_entities else ()
-            record.store(
-                doc, [record.Entry(a, options, _entities_in(a, entities)) for a in analyses]
-            )
+            kept = (_entities_in(a, entities) + term_ranges(a, self.keep) for a in analyses)
+            record.store(doc, [record.Entry(a, options, keep) for a, keep in zip(analyses, kept)])
             yield doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -145,6 +147,7 @@ class Component:
         "keep_entities": False,
         "abbreviations": [],
         "joiners": [joiner_names.DEFAULT],
+        "keep": [],
     },
     assigns=["doc.spans"],
 )
@@ -157,5 +160,6 @@ def make_component(
     keep_entities: bool,
     abbreviations: list[str],
     joiners: list[str],
+    keep: list[str],
 ) -> Component:
-    return Component(model, readings, min_score, keep_entities, abbreviations, joiners)
+    return Component(model, readings, min_score, keep_entities, abbreviations, joiners, keep)

@@ -9,6 +9,7 @@ import pytest
 
 from coord_rank.analysis import analysis_of
 from coord_rank.lists.coordination import Coordination
+from coord_rank.readings.reader import Reading
 from repro.errors import InputError
 from repro.text.sentences import sentence_of
 
@@ -173,6 +174,23 @@ def test_entities_stay_whole_on_request(keep):
     nlp.add_pipe("coordinations", config={"keep_entities": keep})
     doc = OPERATIONS["json"](nlp(SHOPS))
     assert (len(doc._.splits), len(doc._.expansions)) == ((2, 0) if keep else (3, 2))
+
+
+def test_terms_stay_whole():
+    assert len(pipeline(keep=["Tea and Rice"], min_score=0)(SHOPS)._.splits) == 2
+
+
+@pytest.mark.parametrize("operation", OPERATIONS.values(), ids=list(OPERATIONS))
+@pytest.mark.parametrize("min_score, count", [(None, 1), (0, 2), (0.4, 1)])
+def test_a_doc_keeps_its_models_readings_and_its_min_score(operation, min_score, count):
+    from coord_rank.spacy import record
+
+    doc = pipeline().make_doc("We sell tea and jam.")
+    link, reading = Coordination(3, ((2, 3), (4, 5)), "NP"), Reading("each", True, 0.3, False)
+    analysis = analysis_of(sentence_of(doc.text, 0, True), [link], readings={3: reading})
+    record.store(doc, [record.Entry(analysis, record.Options(min_score=min_score), [])])
+    doc = operation(doc)
+    assert doc._.coordinations[0].denied is True and len(doc._.splits) == count
 
 
 def test_readings_are_configured_and_checked():

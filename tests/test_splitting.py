@@ -10,13 +10,15 @@ import pytest
 from marked import LETTERS, analysis
 
 import coord_rank
+from coord_rank.__main__ import main
 from coord_rank.analysis import analysis_of
 from coord_rank.lists.coordination import Coordination, Syntax
 from coord_rank.readings.reader import Reading
-from coord_rank.rewriting.inflection import SINGULAR, agreeing, article, singular
+from coord_rank.rewriting.inflection import SINGULAR, agreeing, article, base_form, singular
 from coord_rank.rewriting.splitter import MAX_SPLITS
 from repro.text.sentences import Sentence
 from repro.text.tokens import tokenize
+from repro.text.view import View
 
 # Each line: a marked sentence > its splits.
 SPLITS = """
@@ -100,6 +102,56 @@ We {VP [will call] and [may come]}, {SBAR if we can}. > We will call, if we can.
 He {VP [turned] and [asked, “Who is it?”]} > He turned.|He asked, “Who is it?”
 {S [Whatever^WP is new sold^VBD] and [we left]}. > Whatever is new sold.|We left.
 We hired {NP a 4 month cook} {PP for {NP [Hull] and [Ely]}}. > We hired a 4 month cook for Hull.|We hired a 4 month cook for Ely.
+{SBAR If {S {NP [the fan] or [the disks]} {VP fail^VBP}}}, we stop. > If the fan fails, we stop.|If the disks fail, we stop.
+{SBAR If {S {NP [the fans] or [the disk]} {VP dies^VBZ}}}, we stop. > If the fans die, we stop.|If the disk dies, we stop.
+It grew {PP in both {NP the {ADJP [wet^JJ] and [dry^JJ]} soil}}. > It grew in the wet soil.|It grew in the dry soil.
+We ran^VBD {NP [a scan] and [a biopsy]}, both of which were clear. > We ran a scan, which was clear.|We ran a biopsy, which was clear.
+See^VB {NP section {NML [8(1)] and [(3)]}}. > See section 8(1).|See section 8(3).
+See^VB {NP sections {NML [8(1)(a)], [(b)] and [(2)]}}. > See section 8(1)(a).|See section 8(1)(b).|See section 8(2).
+See^VB {NP [rule 3.1(b)(ii)] and [(c)]}. > See rule 3.1(b)(ii).|See rule 3.1(c).
+See^VB {NP rule {NML [3(a)(i)], [(b)(i)] and [(iv)]}}. > See rule 3(a)(i).|See rule 3(b)(i).|See rule 3(b)(iv).
+See^VB {NP rule 3{NML [(a)] and [(b)]}}. > See rule 3(a).|See rule 3(b).
+See^VB {NP [rule 3(a)] and [(b) the map]}. > See rule 3(a).|See (b) the map.
+“We sell {NP [tea] and [jam]}. > We sell tea.|We sell jam.
+We sell {NP [tea] and [jam]}," she said^VBD. > We sell tea, she said.|We sell jam, she said.
+{S [We sell tea] and [we left.”]} > We sell tea.|We left.
+We sell {NP [3" nails] and [“wire”]}. > We sell 3" nails.|We sell “wire”.
+"""
+
+EXCLUDED = """
+He {VP is {ADJP:X neither [old] nor [small]}}. > He is not old.|He is not small.
+It {VP blocks^VBZ {NP:X [tea] but not [jam]}}. > It blocks tea.|It does not block jam.
+It {VP blocked {NP:X [tea] and not [jam]}}. > It blocked tea.|It did not block jam.
+We {VP took {NP:X [tea] rather than [jam]}}. > We took tea.|We did not take jam.
+She {VP has {NP:X neither [keys] nor [cash]}}. > She does not have keys.|She does not have cash.
+She {VP has {VP sold^VBN {NP:X [tea] but not [jam]}}}. > She has sold tea.|She has not sold jam.
+We {VP can {VP:X [read^VB] but not [write^VB]}}. > We can read.|We cannot write.
+He {VP:X neither [smokes^VBZ] nor [drinks^VBZ]}. > He does not smoke.|He does not drink.
+{NP:X Neither [the cats] nor [the dog]} {VP bites^VBZ}. > The cats do not bite.|The dog does not bite.
+{NP:X [The cats] but not [the dog]} {VP were fed^VBN}. > The cats were fed.|The dog was not fed.
+{NP:X [The cats] but not [the dog]} {VP bite^VBP}. > The cats bite.|The dog does not bite.
+It {VP sharply^RB reduced {NP:X [pain] but not [fever]}}. > It sharply reduced pain.|It did not sharply reduce fever.
+Use^VB {NP:X [oil] but not [water]}. > Use oil.|Do not use water.
+He {VP is not {ADJP:X [old] but [small]}}. > He is not old.|He is small.
+He {VP did^VBD not {VP:X [eat^VB] nor [drink^VB]}}. > He did not eat.|He did not drink.
+{S:X [He did^VBD not eat^VB], nor [did^VBD he drink^VB]}. > He did not eat.|He did not drink.
+We {VP saw {SBAR that {S it {VP binds^VBZ {NP:X [tin] but not [zinc]}}}}}. > We saw that it binds tin.|We saw that it does not bind zinc.
+"""
+# The negation would change its scope, or its verb has no known base form.
+NOT_NEGATED = """
+{NP All cats} {VP like {NP:X [fish] but not [ham]}}.
+He {VP always^RB eats^VBZ {NP:X [fish] but not [ham]}}.
+{SBAR If {S it {VP blocks^VBZ {NP:X [tea] but not [jam]}}}}, stop^VB.
+{NP {NP Cats^NNS} {PP with {NP:X [fleas] but not [ticks]}}} {VP were fed^VBN}.
+We {VP met {NP {NP cats} {PP with {NP:X [fleas] but not [ticks]}}}}.
+We {VP met {NP {NP cats} {SBAR who {VP like {NP:X [fish] but not [ham]}}}}}.
+He {VP decided {S to {VP buy^VB {NP:X [tea] but not [jam]}}}}.
+{NP:X Neither [Al] nor [Bo]} {VP:A [sings^VBZ] or [acts^VBZ]}.
+{NP:X Neither [Al] nor [Bo]} {VP likes^VBZ {NP:X [tea] but not [jam]}}.
+{NP Neither the {ADJP:X [red] nor [white]} wine} {VP sold^VBD}.
+He {VP does not like^VB {NP:X [tea] but [jam]}}.
+Is it {ADJP:X neither [old] nor [small]}?
+He {VP forsook^VBD {NP:X [tea] but not [jam]}}.
 """
 
 # The right answers, which need repairs that are not made yet.
@@ -112,6 +164,7 @@ We met {NP writers {NML [Al] and [Bo]}}. > We met the writer Al.|We met the writ
 WHOLE = """
 We use {NP {ADJP [sea-] and [landlocked]} ports}.
 We sell {NP [tea] (and [jam])}.
+It is {VP [ruled^VBN by] and [read^VBN with the law]}.
 {NP:R [Al] and [Bo]} {VP got {NP:R [tea], [jam] and [cod]}}, respectively.
 {NP:R [Al] and [Bo]} {VP got {NP [4] and [5]}}, respectively.
 {NP [Al] and [Bo]} {VP got {NP [4] and [5]}}, respectively.
@@ -139,6 +192,18 @@ def test_splits_that_need_a_further_repair(line):
 def test_what_cannot_be_written_out_stays_whole(marked):
     found = analysis(marked)
     assert found.split() == [coord_rank.SimpleSentence(found.text, [(0, len(found.text))])]
+
+
+@pytest.mark.parametrize("line", EXCLUDED.strip().splitlines())
+def test_what_a_joiner_rules_out_is_written_out_on_request(line):
+    marked, expected = line.split(" > ")
+    assert len(texts(marked)) == 1
+    assert texts(marked, readings=["excluded"]) == expected.split("|")
+
+
+@pytest.mark.parametrize("marked", NOT_NEGATED.strip().splitlines())
+def test_what_cannot_be_negated_safely_stays_whole(marked):
+    assert len(texts(marked, readings=["excluded"])) == 1
 
 
 @pytest.mark.parametrize("letter", "TAND")
@@ -223,6 +288,30 @@ def test_a_kept_span_may_lie_in_a_conjunct_but_not_across_its_edge():
 
 
 @pytest.mark.parametrize(
+    "term, count",
+    [("salt and pepper", 1), ('"SALT  and Pepper"\r\n', 1), ("alt and pepper", 2), ("pepper", 2)],
+)
+def test_a_term_is_kept_in_whole_words_and_any_case(term, count):
+    assert len(texts("We sell {NP [Salt] and [pepper]}.", keep=[term, ""])) == count
+
+
+def test_the_command_keeps_the_terms_of_a_file(tmp_path, monkeypatch, capsys):
+    terms = tmp_path / "terms.txt"
+    terms.write_bytes("\ufeffTea and Rice \r\n\r\nfigs\r\n".encode())
+    flags = ["--input", "markdown", "--split-all", "--expand", "--format", "jsonl"]
+    text = "We sell **tea** and rice.\n\n- We sell **figs** and [nuts](a.html) by\n  `the_box`."
+    monkeypatch.setattr("sys.argv", ["coord_rank", "--keep", str(terms), "--text", text, *flags])
+    main()
+    kept, split = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [one["plain"] for one in kept["splits"]] == ["We sell tea and rice."]
+    assert [one["plain"] for one in kept["coordinations"][0]["expansions"]] == ["tea and rice"]
+    assert [one["plain"] for one in split["splits"]] == [
+        "We sell figs by the_box.",
+        "We sell nuts by the_box.",
+    ]
+
+
+@pytest.mark.parametrize(
     "options", [{"readings": ["all"]}, {"min_score": 2}, {"keep": [(3, 3)]}, {"keep": [(0, 99)]}]
 )
 def test_bad_options_are_refused(options):
@@ -263,6 +352,9 @@ def test_inflection():
     assert [
         agreeing(v, SINGULAR) for v in verbs
     ] == "goes tries plays passes catches does woos".split()
+    forms = "tried stopped added used created treated inhibited caused opened called went dies"
+    bases = "try stop add use create treat inhibit cause open call go die"
+    assert list(map(base_form, forms.split())) == bases.split()
     nouns = "cities ties boxes causes women glasses wolves data".split()
     assert list(map(singular, nouns)) == [*"city tie box cause woman glass".split(), None, None]
     assert {article(w) for w in "hour egg umbrella unimportant MRI 8-bit 11th x-ray".split()} == {
@@ -297,11 +389,7 @@ def generated(chance):
 
 def test_whatever_a_model_finds_splits_keep_their_promises(monkeypatch):
     written = []
-    write = Sentence("", []).view.__class__.write
-    monkeypatch.setattr(
-        "repro.text.view.View.write",
-        lambda view, pieces: written.append(pieces) or write(view, pieces),
-    )
+    monkeypatch.setattr(View, "without_markup", lambda _, pieces: written.append(pieces) or "")
     chance, several = random.Random(2), 0
     for _ in range(1200):
         found = generated(chance)

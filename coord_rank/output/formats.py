@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from coord_rank.analysis import Analysis
+from coord_rank.analysis import Analysis, term_ranges, with_names
+from coord_rank.lists.terms import Terms
 from coord_rank.output import page, table
 from coord_rank.output.render import Expansions, as_brackets, as_json, as_lines, groups_of
 from coord_rank.rewriting.results import SimpleSentence
@@ -40,13 +41,15 @@ class Output:
     terminal: bool = False
     colour: bool = False
     titled: bool = False
+    keep: Terms = Terms()
 
     def _splits(self, analysis: Analysis) -> list[SimpleSentence] | None:
         if self.readings is None:
             return None
         if not analysis.tokens:
             return []
-        return analysis.split(readings=self.readings, min_score=self.min_score)
+        kept = term_ranges(analysis, self.keep)
+        return analysis.split(readings=self.readings, keep=kept, min_score=self.min_score)
 
     def _expansions(self, analysis: Analysis) -> Expansions | None:
         if not self.expand:
@@ -73,6 +76,7 @@ class Output:
         return as_lines(splits, expansions)
 
     def write(self, analysis: Analysis) -> Written:
+        analysis = with_names(analysis, term_ranges(analysis, self.keep))
         return Written(analysis.document, "".join(f"{line}\n" for line in self._lines(analysis)))
 
     def whole(self, batches: Iterable[list[Written]]) -> Iterator[str]:

@@ -13,7 +13,17 @@ from repro.text.tokens import Range
 
 COLUMNS = (
     *("document", "kind", "text", "score", "reading", "group", "coordinator", "type"),
-    *("start", "end", "source", "conjuncts", "sentence_start", "sentence", "page"),
+    *(
+        "start",
+        "end",
+        "source",
+        "conjuncts",
+        "sentence_start",
+        "sentence",
+        "page",
+        "denied",
+        "plain",
+    ),
 )
 HEADER = ",".join(COLUMNS)
 Row = dict[str, Any]
@@ -52,11 +62,12 @@ def _of_group(phrases: Sequence[CoordinatedPhrase]) -> Row:
         "coordinator": _distinct(phrase.coordinator.text for phrase in phrases),
         "type": phrases[0].type,
         "reading": phrases[0].reading,
+        "denied": phrases[0].denied,
     }
 
 
 def _of_rewriting(kind: str, found: SimpleSentence | Expansion, offset: int) -> Row:
-    row = {"kind": kind, "text": found.text, "score": found.score}
+    row = {"kind": kind, "text": found.text, "score": found.score, "plain": found.plain}
     return row | _placed(offset, found.source, found.conjuncts)
 
 

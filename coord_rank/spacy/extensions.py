@@ -10,7 +10,8 @@ from spacy.tokens import Doc, Span, Token
 from coord_rank.analysis import CoordinatedPhrase, TextSpan
 from coord_rank.rewriting.results import Expansion, SimpleSentence
 from coord_rank.spacy.marks import covering
-from coord_rank.spacy.record import Entry, entries_of, version_1_splits
+from coord_rank.spacy.migration import version_1_splits
+from coord_rank.spacy.record import CONJUNCTS, Entry, entries_of
 
 R = TypeVar("R", SimpleSentence, Expansion)
 
@@ -89,7 +90,7 @@ def span_statements(span: Span) -> list[SimpleSentence]:
 
 
 def splits(doc: Doc) -> list[str]:
-    stored = version_1_splits(doc)
+    stored = version_1_splits(doc.spans.get(CONJUNCTS))
     return [statement.text for statement in statements(doc)] if stored is None else stored
 
 

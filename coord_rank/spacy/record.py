@@ -1,30 +1,30 @@
 """A `Doc`'s analyses as marks, which are all that every one of spaCy's operations keeps.
 
 Each sentence's mark is followed by those of its kept ranges, and of each coordinator with its
-conjuncts. Labels are JSON lists. None holds an offset or the user's text, so spaCy's string store,
-which never shrinks, does not grow with the input.
+conjuncts and, if the model has a reader, its reading. Labels are JSON lists. None holds an offset
+or the user's text, so spaCy's string store, which never shrinks, does not grow with the input.
 """
 
 import json
-import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc
 
-from coord_rank.analysis import Analysis, TextSpan, analysis_of, syntax_of
+from coord_rank.analysis import Analysis, TextSpan, analysis_of, readings_of, syntax_of
 from coord_rank.lists.coordination import Coordination, Span, Syntax
 from coord_rank.lists.meanings import ASSERTED
+from coord_rank.readings.reader import Reading, Readings
 from coord_rank.spacy.marks import Mark, Marks, stored_marks
+from coord_rank.spacy.migration import version_1_marks, version_1_splits
 from repro.errors import InputError
 from repro.text.sentences import Sentence, read_sentences, sentence_of, text_lines
 from repro.text.tokens import Range
 
-VERSION = 2
+VERSION = 3
 CONJUNCTS, RECORD = "conjuncts", "conjuncts_record"  # keys of `doc.spans`
-_VERSION_1_JOINER = re.compile(r"\b(?:and/or|and|or|but|nor)\b", re.IGNORECASE)
 
 
 class Options(NamedTuple):
@@ -62,9 +62,12 @@ def _marks(entry: Entry) -> Iterator[Mark]:
 
     yield Mark(offset, offset + len(analysis.text), _label("sentence", VERSION, *entry.options))
     yield from (Mark(offset + start, offset + end, _label("keep")) for start, end in entry.keep)
+    readings = readings_of(analysis)
     for phrase in analysis.coordinations:
         yield mark(phrase.coordinator, _label("coordinator", phrase.type, phrase.score))
         yield from (mark(conjunct, _label("conjunct")) for conjunct in phrase.conjuncts)
+        if reading := readings.get(phrase.coordinator.start):
+            yield mark(phrase.coordinator, _label("reading", *reading))
 
 
 def _packed(syntax: Syntax | None) -> str:
@@ -113,11 +116,14 @@ def _entry(text: str, marks: Sequence[Mark], packed_syntax: str) -> Entry:
         return first, max(bisect_left(starts, mark.end), first + 1)
 
     keep: list[Range] = []
+    readings: Readings = {}
     rows: list[tuple[Span, list[Span], list[Any]]] = []
     for mark in marks[1:]:
         role, *fields = json.loads(mark.label)
         if role == "keep":
             keep.append((mark.start - sentence.offset, mark.end - sentence.offset))
+        elif role == "reading":
+            readings[tokens(mark)[0]] = Reading(*fields)
         elif role == "coordinator":
             rows.append((tokens(mark), [], fields))
         else:
@@ -128,7 +134,8 @@ def _entry(text: str, marks: Sequence[Mark], packed_syntax: str) -> Entry:
     ]
     syntax = _unpacked(packed_syntax) if packed_syntax else None
     fits = syntax is not None and len(syntax.tags) == len(sentence.ranges)
-    return Entry(analysis_of(sentence, found, None, syntax if fits else None), options, keep)
+    analysis = analysis_of(sentence, found, None, syntax if fits else None, readings)
+    return Entry(analysis, options, keep)
 
 
 def _parsed(record: Marks) -> list[Entry]:
@@ -142,54 +149,13 @@ def _parsed(record: Marks) -> list[Entry]:
     return [_entry(text, marks, packed) for marks, packed in zip(sentences, syntax)]
 
 
-def _version_1_coordinations(group: SpanGroup) -> Iterator[list[Mark]]:
-    """Version 1 kept token numbers in `attrs`. Only its conjuncts have character offsets too, so
-    if the tokens have changed, a coordinator is looked for between them."""
-    doc, conjuncts = group.doc, dict(stored_marks(group))
-    text = doc.text
-    for (first, last), spans, kind, score in group.attrs["coordinations"]:
-        marks = [conjuncts[start, end]._replace(label=_label("conjunct")) for start, end in spans]
-        before = min(max(sum(end <= first for _, end in spans), 1), len(marks) - 1)
-        gap = _VERSION_1_JOINER.finditer(text, marks[before - 1].end, marks[before].start)
-        words = [word.span() for word in gap]
-        place = doc[first:last].start_char, doc[first:last].end_char
-        start, end = words[-1] if words and place not in words else place
-        yield [Mark(start, end, _label("coordinator", kind, score)), *marks]
-
-
-def _merged(ranges: Iterable[Range]) -> list[Range]:
-    merged: list[Range] = []
-    for start, end in sorted(ranges):
-        if merged and start < merged[-1][1]:
-            start, end = merged[-1][0], max(end, merged.pop()[1])
-        merged.append((start, end))
-    return merged
-
-
-def _upgrade(doc: Doc) -> None:
-    """Version 1 kept no sentences. They are found anew, and joined if a coordination spans two."""
-    coordinations = list(_version_1_coordinations(doc.spans[CONJUNCTS]))
-    ranges = [(s.offset, s.offset + len(s.text)) for s in sentences_in(doc, True, ())]
-    ranges += [(found[1].start, found[-1].end) for found in coordinations]
-    label = _label("sentence", VERSION, *Options())
-    sentences = [[Mark(start, end, label)] for start, end in _merged(ranges)]
-    for found in coordinations:
-        index = bisect_right(sentences, found[1].start, key=lambda marks: marks[0].start) - 1
-        sentences[index] += found
-    doc.spans[RECORD] = Marks.of(doc, RECORD, (m for marks in sentences for m in marks), {})
-
-
-def version_1_splits(doc: Doc) -> list[str] | None:
-    attrs = doc.spans[CONJUNCTS].attrs if CONJUNCTS in doc.spans else {}
-    return list(attrs["splits"]) if "splits" in attrs else None
-
-
 def entries_of(doc: Doc) -> list[Entry]:
     """In order. There are none if the component has not seen the `Doc`."""
     if RECORD not in doc.spans:
-        if version_1_splits(doc) is None:
+        if version_1_splits(doc.spans.get(CONJUNCTS)) is None:
             return []
-        _upgrade(doc)
+        ranges = [(s.offset, s.offset + len(s.text)) for s in sentences_in(doc, True, ())]
+        doc.spans[RECORD] = Marks.of(doc, RECORD, version_1_marks(doc.spans[CONJUNCTS], ranges), {})
     if CONJUNCTS in doc.spans:
         Marks.adopt(doc, CONJUNCTS)
     record = Marks.adopt(doc, RECORD)

@@ -39,7 +39,7 @@ _STUDENT = replace(
     long_share=1.0,
     weights="craft=0.25,ewt=0.15,genia=0.3,gum=0.15,labelled=0.6,masc=0.6,masc-full=0.4",
     hard_share=0.35,
-    imitation=0.3,
+    imitation=4.0,
     seed=2,
 )
 

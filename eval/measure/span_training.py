@@ -17,7 +17,7 @@ from coord_rank.training.corpora import Corpora, corpus_parts
 from coord_rank.training.run import CHECKPOINT, dev_gold
 from eval.measure.lists import pinned_file
 from eval.records import Record, file_hash
-from eval.span_jobs import SOURCES
+from eval.span_jobs import GOLD_ALONE, SOURCES
 from repro.corpora.download import data_folder
 from repro.errors import InputError
 from repro.runtime.files import read_lines, write_text
@@ -110,12 +110,15 @@ def _add_dev_scores(splits: Record, corpora: Corpora, finders: dict[str, SpanFin
 
 
 def distilled(folder: Path, settings: EncoderSettings, words_per_file: int) -> Record:
-    """`english` goes on to learn from `english-large`. The record also has the dev scores of the
-    model that it starts from, and of the new one in float32."""
+    """The model that learned from gold alone goes on to learn from `english-large`. The record
+    also has the dev scores of that start, and of the new model in float32."""
     with transformer_extra("this job"):
         from coord_rank.training.encoder.training import Distillation, FromModel, train
 
-    first, texts = BUILT_IN / "english.model", text_sample(folder / "text", words_per_file)
+    first = folder.parent / GOLD_ALONE / MODEL_FILE
+    if not first.is_file():
+        raise InputError(f"{first}: is missing; run the job {GOLD_ALONE} first, with this --outdir")
+    texts = text_sample(folder / "text", words_per_file)
     taught = Distillation(BUILT_IN / "english-large.model", texts, "utf-8", folder / "stages")
     words = sum(len(path.read_text(encoding="utf-8").split()) for path in texts)
     corpora = _all_gold()

@@ -18,7 +18,7 @@ from repro.errors import InputError
 from repro.runtime.files import read_lines
 from repro.storage.run_folder import read_json
 
-CASE_FILES = ("failures", "reported")
+CASE_FILES = ("failures", "meaning", "reported")
 _COORDINATOR = re.compile(r"\b(and|or)\b")
 _NEIGHBOURS = re.compile(r"((?:[^\s,]+, )*[^\s,]+),? (?:and/or|and|or) (\S+)")
 
@@ -85,19 +85,26 @@ def case_file(name: str) -> Path:
 
 
 def is_solved(case: dict[str, Any], model: coord_rank.Model) -> bool:
-    """Whether the conjuncts and the splits are as the case gives them, where it does."""
+    """Whether the answers are as the case gives them, where it does."""
 
     def spaced(texts: Iterable[str]) -> list[str]:
         return [" ".join(text.split()) for text in texts]
 
     analyses = model.predict(case["text"], input=case.get("input", "text"))
-    spans = {(a.offset, s) for a in analyses for c in a.coordinations for s in c.conjuncts}
-    conjuncts = sorted(spaced(span.text for _, span in spans))
+    phrases = [(a.offset, phrase) for a in analyses for phrase in a.coordinations]
+    conjuncts = {(offset, span) for offset, phrase in phrases for span in phrase.conjuncts}
+    groups = {(offset, phrase.group): phrase for offset, phrase in phrases}
     splits = spaced(split.text for analysis in analyses for split in analysis.split())
     if case.get("or_whole") and splits == spaced([case["text"]]):
         return True
-    same_conjuncts = conjuncts == sorted(case.get("conjuncts", conjuncts))
-    return same_conjuncts and splits == case.get("splits", splits)
+    unordered = {
+        "conjuncts": spaced(span.text for _, span in conjuncts),
+        "expansions": spaced(each.text for phrase in groups.values() for each in phrase.expansions),
+    }
+    exact = {"splits": splits, "lists": len(groups), "sentences": len(analyses)}
+    return all(case.get(name, found) == found for name, found in exact.items()) and all(
+        sorted(case.get(name, found)) == sorted(found) for name, found in unordered.items()
+    )
 
 
 def cases(folder: Path) -> Record:

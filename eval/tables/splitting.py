@@ -66,6 +66,7 @@ def _others(records: Records) -> str:
         ["NatResNLI: entailed statements produced", produced("entailment")],
         ["NatResNLI: contradicted statements produced", produced("contradiction")],
         ["Cases of kinds that are hard to split (dev)", solved("failures")],
+        ["Cases of kinds that turn on meaning (dev)", solved("meaning")],
         ["Cases of kinds that people report (dev)", solved("reported")],
         ["CPU time added by splitting and expanding", cell("added_time", added)],
     ]

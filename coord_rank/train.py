@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from coord_rank.gold.sources import CONTRASTS, LABELLED, MIXTURES, OWN_LABELS
+from coord_rank.gold.sources import LABELLED_SETS, MIXTURES, OWN_LABELS
 from coord_rank.ranking.settings import RankerSettings, Settings
 from coord_rank.training.span_flags import add_span_flags, flag_faults, train_spans
 from repro.corpora.named import TREE_CORPORA
@@ -20,7 +20,7 @@ from repro.storage.settings import add_flags, from_flags
 __all__: list[str] = []
 
 
-_SPANS_ONLY = ("ewt", "gum", "mctb", LABELLED, CONTRASTS)
+_SPANS_ONLY = ("ewt", "gum", "mctb", *LABELLED_SETS)
 _NAMES = tuple(dict.fromkeys([*TREE_CORPORA, *_SPANS_ONLY]))
 
 

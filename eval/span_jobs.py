@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from coord_rank.gold.marked import contrast_lines
-from coord_rank.gold.sources import CONTRASTS, LABELLED, MIXTURES
+from coord_rank.gold.sources import CONTRASTS, LABELLED, MIXTURES, MORE_CONTRASTS
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.transformer.settings import EncoderSettings
 from eval.records import Job, model_hash, pins
@@ -37,7 +37,9 @@ _STUDENT = replace(
     epochs=1,
     batch_pieces=1024,
     long_share=1.0,
-    weights="craft=0.25,ewt=0.15,genia=0.3,gum=0.15,labelled=0.6,masc=0.6,masc-full=0.4",
+    weights=(
+        "contrasts-more=2,craft=0.25,ewt=0.1,genia=0.3,gum=0.1,labelled=0.5,masc=0.6,masc-full=0.4"
+    ),
     hard_share=0.35,
     imitation=4.0,
     seed=2,
@@ -51,7 +53,7 @@ def labelled_inputs(*splits: str) -> dict[str, str]:
 
 def _training_jobs() -> Iterator[Job]:
     """Each leaves a model in its folder."""
-    contrasts = {CONTRASTS: fingerprint(contrast_lines())}
+    contrasts = {CONTRASTS: fingerprint(contrast_lines(CONTRASTS))}
     gold = pins(*MIXTURES["all"]) | labelled_inputs("train", "dev") | contrasts
     module = "eval.measure.span_training"
     small = {"name": "sentence-transformers/all-MiniLM-L6-v2", "settings": _MINILM}
@@ -59,8 +61,9 @@ def _training_jobs() -> Iterator[Job]:
     large = {"name": "FacebookAI/roberta-base", "settings": _TEACHER}
     yield Job(TEACHER, _TABLES, f"{module}:encoder", large, gold, 150, kept=True)
     student = {"settings": _STUDENT, "words_per_file": 600_000}
-    teacher = {"teacher": model_hash("english-large")}
-    yield Job(DISTILLED, _TABLES, f"{module}:distilled", student, gold | teacher, 180, kept=True)
+    more = {MORE_CONTRASTS: fingerprint(contrast_lines(MORE_CONTRASTS))}
+    inputs = gold | more | {"teacher": model_hash("english-large")}
+    yield Job(DISTILLED, _TABLES, f"{module}:distilled", student, inputs, 90, kept=True)
 
 
 def span_jobs() -> Iterator[Job]:

@@ -479,7 +479,7 @@ def test_training_starts_from_a_saved_model(runs, corpora, tmp_path):
         ("--spans --teacher english", "needs --unlabelled"),
         ("--spans --encoder any --spans-epochs 1", "are for the BiLSTM"),
         ("--labelled a.jsonl", "need --spans"),
-        ("--spans --corpus contrasts,sample", "need --encoder"),
+        ("--spans --corpus contrasts,sample", "needs --encoder"),
         ("--spans --encoder-weights gennia=2", "gennia is not among"),
         ("--spans --encoder-epochs 1", "need --encoder"),
         ("--spans --encoder any --start-from english", "either"),

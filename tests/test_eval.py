@@ -26,7 +26,7 @@ from eval.experiments import BUILT_IN_PARSER, PLANNED_JOBS, all_jobs, paper_jobs
 from eval.measure import given_conjuncts
 from eval.measure.probe import probe
 from eval.measure.raw_text import detokenize, score_split
-from eval.measure.span_training import paragraphs_between
+from eval.measure.span_training import without_sentences
 from eval.measure.vectors import require_vectors, vectors_for
 from eval.records import COMMITTED, Records, by_sentence, pack
 from eval.runner import run_jobs
@@ -218,11 +218,11 @@ def test_the_vectors_are_a_stage_that_follows_the_text(tmp_path, monkeypatch):
     assert "zorbs" not in read_vectors(vectors_for(tmp_path / "a", "skip-gram"), 1000).words
 
 
-def test_the_rounds_of_distillation_share_out_a_text_or_both_take_all_of_a_short_one():
-    text = "a b\n\nc d e\n\nf\n\ng h\n\ni"
-    assert paragraphs_between(text, 0, 3) == ["a b", "c d e"]
-    assert paragraphs_between(text, 3, 8) == ["f", "g h"]
-    assert paragraphs_between("a b\n\nc", 3, 8) == ["a b", "c"]
+def test_the_teachers_text_has_no_paragraph_with_a_held_out_sentence():
+    held_out = ["Tea and jam, twice.", "One two three four five six seven eight nine."]
+    clean = ["Tea and toast.", "One two three four five six seven."]
+    leaks = ["We had TEA and jam twice a day.", "So: one two three\nfour five six seven eight!"]
+    assert without_sentences([*leaks, *clean], held_out) == clean
 
 
 def test_the_probe_counts_a_trained_parsers_errors(parser_run):

@@ -46,7 +46,7 @@ def test_a_joiner_without_a_label_teaches_nothing_and_nor_do_its_commas():
 
 
 def test_the_projects_own_sentences_can_all_be_learned():
-    lines = contrast_lines()
+    lines = [*contrast_lines("contrasts"), *contrast_lines("contrasts-more")]
     assert len(set(lines)) == len(lines) > 3000
     for sentence in map(marked_sentence, lines):
         targets = labelled_example(sentence, JOINERS).targets

@@ -12,7 +12,6 @@ from coord_rank.gold.labelled import LabelledSentence, labelled_sentence
 from coord_rank.lists.joiners import JOINERS, coordinators
 from coord_rank.lists.meanings import READINGS
 
-CONTRASTS = Path(__file__).parent / "contrasts"
 _READING_OF = dict(zip("ERTAXND", READINGS, strict=True))
 _MARK = re.compile(r"(\[[ERTAXND]-? |[\]{}]|\*[^*]+\*)")
 
@@ -49,6 +48,6 @@ def marked_sentence(line: str) -> LabelledSentence:
     return replace(sentence, idle=frozenset(possible - joining))
 
 
-def contrast_lines() -> list[str]:
-    files = sorted(CONTRASTS.glob("*.txt"))
+def contrast_lines(corpus: str) -> list[str]:
+    files = sorted((Path(__file__).parent / corpus).glob("*.txt"))
     return [line for path in files for line in path.read_text(encoding="utf-8").splitlines()]

@@ -10,7 +10,7 @@ from coord_rank.gold.dependencies import from_dependencies
 from coord_rank.gold.labelled import LabelledSentence, read_labelled
 from coord_rank.gold.marked import contrast_lines, marked_sentence
 from coord_rank.gold.repairs import repaired
-from coord_rank.gold.sources import CONTRASTS, LABELLED
+from coord_rank.gold.sources import CONTRASTS, LABELLED, MORE_CONTRASTS
 from coord_rank.gold.splits import Split, Splits
 from coord_rank.gold.trees import Annotated, annotate_all
 from coord_rank.lists.coordination import Coordination
@@ -135,8 +135,8 @@ def labelled_file(split: str) -> Path:
 
 
 def corpus_parts(corpus: str, with_test: bool) -> dict[str, Part]:
-    if corpus == CONTRASTS:
-        return {"train": LabelledPart(list(map(marked_sentence, contrast_lines())))}
+    if corpus in (CONTRASTS, MORE_CONTRASTS):
+        return {"train": LabelledPart(list(map(marked_sentence, contrast_lines(corpus))))}
     if corpus == LABELLED:
         splits = [split for split in SPLITS if split != "test" or with_test]
         return {split: LabelledPart.of_files([labelled_file(split)]) for split in splits}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from coord_rank.gold.sources import CONTRASTS, LABELLED
+from coord_rank.gold.sources import LABELLED_SETS
 from coord_rank.models.names import BUILT_IN, DEFAULT_MODEL, MODEL_FILE
 from coord_rank.models.restoring import transformer_extra
 from coord_rank.spans.bilstm.settings import SpanSettings
@@ -95,8 +95,9 @@ def flag_faults(arguments: argparse.Namespace) -> Iterator[str]:
         yield "--vectors and --spans-* are for the BiLSTM; an encoder takes --encoder-*"
     if _given(arguments, "encoder_") and not uses_encoder(arguments):
         yield "--encoder-* need --encoder, --start-from, --labelled or --unlabelled"
-    if {LABELLED, CONTRASTS}.intersection(arguments.corpus or []) and not uses_encoder(arguments):
-        yield f"{LABELLED} and {CONTRASTS} need --encoder or --start-from"
+    for name in LABELLED_SETS:
+        if name in (arguments.corpus or []) and not uses_encoder(arguments):
+            yield f"--corpus {name} needs --encoder or --start-from"
 
 
 def _texts(names: list[str]) -> list[Path]:

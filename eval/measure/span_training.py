@@ -6,6 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from coord_rank.gold.metrics import corpus_counts
+from coord_rank.gold.sources import MORE_CONTRASTS
 from coord_rank.lists.joiners import PAPER_JOINERS
 from coord_rank.models.names import BUILT_IN, KIND, MODEL_FILE
 from coord_rank.models.restoring import restore_span_finder, transformer_extra
@@ -121,7 +122,7 @@ def distilled(folder: Path, settings: EncoderSettings, words_per_file: int) -> R
     texts = text_sample(folder / "text", words_per_file)
     taught = Distillation(BUILT_IN / "english-large.model", texts, "utf-8", folder / "stages")
     words = sum(len(path.read_text(encoding="utf-8").split()) for path in texts)
-    corpora = _all_gold()
+    corpora = {**_all_gold(), MORE_CONTRASTS: corpus_parts(MORE_CONTRASTS, with_test=False)}
     results = train(corpora, settings, folder, FromModel(first), taught)
     before = model_file.read(first, KIND, lambda state: restore_span_finder(state, first))
     others = {"start": before, "float": _in_float(folder, settings)}

@@ -115,6 +115,20 @@ See^VB {NP [rule 3(a)] and [(b) the map]}. > See rule 3(a).|See (b) the map.
 “We sell {NP [tea] and [jam]}. > We sell tea.|We sell jam.
 We sell {NP [tea] and [jam]}," she said^VBD. > We sell tea, she said.|We sell jam, she said.
 {S [We sell tea] and [we left.”]} > We sell tea.|We left.
+We sell {NP [tea] (and [jam])}. > We sell tea.|We sell jam.
+It is {NP a {ADJP [cheap] (and [old])} car}. > It is a cheap car.|It is an old car.
+{NP [The cat] (or [the dogs])} {VP is fed^VBN}. > The cat is fed.|The dogs are fed.
+It is {VP [ruled^VBN by], and [read^VBN with]}, {NP the law}. > It is ruled by the law.|It is read with the law.
+We {VP [have not sought^VBN], and [will not seek^VB]}, to rule^VB. > We have not sought to rule.|We will not seek to rule.
+Once {S [it rained] and [we left]}, Al sang^VBD. > Once it rained, Al sang.|Once we left, Al sang.
+{S [It rained] and [we left]}, so Al sang^VBD. > It rained.|We left, so Al sang.
+It may {VP [delete^VB data] or [have^VBP bugs]}. > It may delete data.|It may have bugs.
+They're {VP [thrown^VBN out] and [left to rot]}. > They're thrown out.|They're left to rot.
+He is {ADJP [old] and [not small]}. > He is old.|He is not small.
+It is ours {PP [as cooks] - and [as guests]} - to eat^VB. > It is ours as cooks to eat.|It is ours as guests to eat.
+{NP {NML [Test^NN] or [field]} data^NNS} {VP is lost^VBN}. > Test data is lost.|Field data is lost.
+See^VB {NP lanes {NML [1-5] and [6-9]}}. > See lanes 1-5.|See lanes 6-9.
+We saw '' Jaws '' in {NP [Ely] and [Rye]}. > We saw '' Jaws '' in Ely.|We saw '' Jaws '' in Rye.
 We sell {NP [3" nails] and [“wire”]}. > We sell 3" nails.|We sell “wire”.
 """
 
@@ -131,6 +145,7 @@ He {VP:X neither [smokes^VBZ] nor [drinks^VBZ]}. > He does not smoke.|He does no
 {NP:X [The cats] but not [the dog]} {VP were fed^VBN}. > The cats were fed.|The dog was not fed.
 {NP:X [The cats] but not [the dog]} {VP bite^VBP}. > The cats bite.|The dog does not bite.
 It {VP sharply^RB reduced {NP:X [pain] but not [fever]}}. > It sharply reduced pain.|It did not sharply reduce fever.
+I've {VP:X neither [taken^VBN it] nor [seen^VBN it]}. > I've not taken it.|I've not seen it.
 Use^VB {NP:X [oil] but not [water]}. > Use oil.|Do not use water.
 He {VP is not {ADJP:X [old] but [small]}}. > He is not old.|He is small.
 He {VP did^VBD not {VP:X [eat^VB] nor [drink^VB]}}. > He did not eat.|He did not drink.
@@ -151,6 +166,7 @@ He {VP decided {S to {VP buy^VB {NP:X [tea] but not [jam]}}}}.
 {NP Neither the {ADJP:X [red] nor [white]} wine} {VP sold^VBD}.
 He {VP does not like^VB {NP:X [tea] but [jam]}}.
 Is it {ADJP:X neither [old] nor [small]}?
+It {VP made^VBD {UCP:X [jobs] but not [in Ely]}}.
 He {VP forsook^VBD {NP:X [tea] but not [jam]}}.
 """
 
@@ -163,8 +179,7 @@ We met {NP writers {NML [Al] and [Bo]}}. > We met the writer Al.|We met the writ
 # Lists that read `each` or `respectively`, and yet cannot be written out.
 WHOLE = """
 We use {NP {ADJP [sea-] and [landlocked]} ports}.
-We sell {NP [tea] (and [jam])}.
-It is {VP [ruled^VBN by] and [read^VBN with the law]}.
+We sell {NP [tea] (and [jam], we hope)}.
 {NP:R [Al] and [Bo]} {VP got {NP:R [tea], [jam] and [cod]}}, respectively.
 {NP:R [Al] and [Bo]} {VP got {NP [4] and [5]}}, respectively.
 {NP [Al] and [Bo]} {VP got {NP [4] and [5]}}, respectively.
@@ -353,7 +368,8 @@ def test_inflection():
         agreeing(v, SINGULAR) for v in verbs
     ] == "goes tries plays passes catches does woos".split()
     forms = "tried stopped added used created treated inhibited caused opened called went dies"
-    bases = "try stop add use create treat inhibit cause open call go die"
+    forms += " agreed focuses surveyed"
+    bases = "try stop add use create treat inhibit cause open call go die agree focus survey"
     assert list(map(base_form, forms.split())) == bases.split()
     nouns = "cities ties boxes causes women glasses wolves data".split()
     assert list(map(singular, nouns)) == [*"city tie box cause woman glass".split(), None, None]

@@ -24,7 +24,7 @@ _ORDINAL = re.compile(
     r"first|second|third|(four|fif|six|seven|eigh|nin|ten|\w+teen|\w+tie)th|\d+(st|nd|rd|th)"
 )
 _ALL_OF_WHICH = re.compile(r", (both|all|each) of (which|whom)")
-_LABEL = re.compile(r"\S*[\d(].*|[A-Z].*")
+_LABEL = re.compile(r"(?!\d+ ?(-|–|to) ?\d)\S*[\d(].*|[A-Z].*")  # but not a range
 
 
 def number_of(parse: Parse, span: Span) -> int:
@@ -104,9 +104,8 @@ def _relative_verbs(context: Context) -> list[Unit]:
 
 def _verbs(context: Context, number: int) -> Iterator[tuple[int, str]]:
     for unit in [*context.said, *_inverted_verbs(context), *_relative_verbs(context)]:
-        if unit.label == "VBP" or (
-            unit.label in VERBS and unit.text in ("is", "was", "were", "has")
-        ):
+        is_irregular = unit.label in VERBS and unit.text in ("is", "was", "were", "has")
+        if is_irregular or unit.label == "VBP":
             yield unit.start, agreeing(unit.text, number)
         elif unit.label == "VBZ" and number != SINGULAR and (base := base_form(unit.text)):
             yield unit.start, base
@@ -142,7 +141,8 @@ def respellings(context: Context, number: int, in_step: bool) -> dict[int, str |
         subject = SINGULAR if parse.tags[context.heads[-1].end - 1] in NOUNS - PLURALS else PLURAL
     else:
         subject = number_of(parse, conjunct.span)
-    changes.update(_verbs(context, subject))
+    agrees = subject == PLURAL and context.heads  # a shared plural has its verb already
+    changes.update((at, parse.words[at] if agrees else new) for at, new in _verbs(context, subject))
     after = context.noun_phrase[1]
     if _ALL_OF_WHICH.fullmatch(" ".join(parse.words[after : after + 4])):
         changes |= {after + 1: None, after + 2: None}
@@ -154,12 +154,9 @@ def respellings(context: Context, number: int, in_step: bool) -> dict[int, str |
         changes.update(_complement(parse, complement))
     if in_step:
         changes.update(_paired_measure(context))
+    is_object = context.governors and not context.predicate
     if context.predicate and conjunct.text in _SUBJECT_CASE and not context.heads:
         changes[conjunct.start] = _SUBJECT_CASE[conjunct.text]
-    elif (
-        (conjunct.text, conjunct.label) == ("i", "PRP")
-        and context.governors
-        and not context.predicate
-    ):
+    elif is_object and (conjunct.text, conjunct.label) == ("i", "PRP"):
         changes[conjunct.start] = "me"
     return changes

@@ -9,13 +9,12 @@ from collections.abc import Sequence
 from coord_rank.lists.coordination import Span
 from coord_rank.rewriting.negation import NEGATION, denies_jointly, frees_a_conjunct, ruled_out
 from coord_rank.rewriting.numerals import CURRENCY, PER
-from coord_rank.rewriting.parse import FINITE, NOUNS, Parse
+from coord_rank.rewriting.parse import FINITE, Parse
 from coord_rank.rewriting.substitution import Choice
 from coord_rank.rewriting.tidy_list import TidyList
 from coord_rank.rewriting.word_parts import completed
 from repro.text.view import Piece
 
-_NEVER_PARTICLES = frozenset("by for from of with into upon".split())
 _DIGITS = re.compile(r"\d+")
 _UNCUT = re.compile(r"(?<![\w/])\d+/\d+(?![\w/])|\d+(?:[.,:]\d+)*|\w+n['’]t\b|\bcannot\b", re.I)
 # What may not stand around a seam, which is written here as a line break.
@@ -26,23 +25,12 @@ _RUN_TOGETHER = re.compile(
 )
 
 
-def _strands_a_preposition(parse: Parse, node: TidyList) -> bool:
-    """The last conjunct has taken the object of another: *[ruled by] and [read with the law]*."""
-    *earlier, (start, end) = node.conjuncts
-    has_object = parse.tags[end - 1] in NOUNS and "IN" in parse.tags[start + 1 : end]
-    return has_object and any(
-        parse.tags[stop - 1] == "IN" and parse.words[stop - 1] in _NEVER_PARTICLES
-        for _, stop in earlier
-    )
-
-
 def may_split(parse: Parse, node: TidyList, each_denied: bool = False) -> bool:
     """Whether each conjunct can be stated in the place of the list. A reader's word that each is
     denied counts for three or more: *do not A and B* may forbid only both at once."""
     conjuncts = list(map(parse.characters, node.conjuncts))
     return not (
         parse.numerals.are_cut(node.conjuncts)
-        or _strands_a_preposition(parse, node)
         or frees_a_conjunct(parse, node)
         or (denies_jointly(parse, node) and not (each_denied and len(conjuncts) > 2))
         or any(completed(parse.text, conjuncts, n) is None for n in range(len(conjuncts)))

@@ -5,7 +5,7 @@ the verb, would change its meaning by falling under it or over it.
 """
 
 from coord_rank.rewriting.context import Context
-from coord_rank.rewriting.function_words import AUXILIARIES, BE, SUBORDINATORS, word_set
+from coord_rank.rewriting.function_words import AUXILIARIES, BE, HAVE, SUBORDINATORS, word_set
 from coord_rank.rewriting.inflection import base_form
 from coord_rank.rewriting.negation import negators, ruled_out
 from coord_rank.rewriting.parse import FINITE, NOMINALS, PREPOSITIONS, RELATIVES, VERBS, Parse
@@ -14,7 +14,7 @@ Changes = dict[int, str | None]  # words to respell, or to drop
 # "not always" is not "always not".
 _SCOPE_TAKERS = word_set("""all both each every everyone everything some someone something many
     most few only always usually often sometimes still also already even just probably possibly
-    because than must might ?""")
+    because than must might purely solely merely mainly mostly partly ?""")
 _KEPT_NEGATIONS = [[word] for word in ("not", "n't", "no", "never", "without")]
 
 
@@ -70,21 +70,14 @@ def _is_asserted(context: Context, verb: int) -> bool:
 
 def _negated(parse: Parse, at: int, word: str) -> Changes | None:
     """`word` is the verb as it agrees with its new subject."""
-    following = parse.tag(parse.past_adverbs(at + 1))
-    helps = following in ("VBN", "VBD") if word.startswith(("ha", "'")) else following == "VB"
+    following = parse.tag(parse.past_adverbs(at + 1 + (parse.word(at + 1) == "neither")))
+    helps = following in (("VBN", "VBD") if word in HAVE else ("VB",))
     if parse.tags[at] == "MD" or word in BE - {"be"} or (word in AUXILIARIES and helps):
         return {at: "cannot" if word == "can" else f"{word} not"}
-    if parse.tags[at] == "VBD":
-        do, base = "did", base_form(word)
-    elif (
-        word.endswith("s")
-        and (parse.tags[at] == "VBZ" or word != parse.words[at])
-        and not word.endswith("ss")
-    ):
-        do, base = "does", base_form(word)
-    else:
-        do, base = "do", word
-    if base is None:
+    is_third = word.endswith("s") and (parse.tags[at] == "VBZ" or word != parse.words[at])
+    do = "did" if parse.tags[at] == "VBD" else "does" if is_third else "do"
+    base = word if do == "do" else base_form(word)
+    if base is None or not base.isalpha():
         return None
     if parse.tag(at - 1) == "RB" and parse.word(at - 1).endswith("ly"):
         return {at - 1: f"{do} not {parse.words[at - 1]}", at: base}
@@ -125,4 +118,7 @@ def denial(context: Context, number: int, agreed: Changes) -> Changes | None:
     verb = _verb(context, number)
     if verb is None or negators(parse, node.conjuncts[number]) or not _is_asserted(context, verb):
         return None
+    is_prepositional = {parse.tags[start] == "IN" for start, _ in node.conjuncts}
+    if len(is_prepositional) > 1:
+        return None  # "made jobs, but not in Ely": the one conjunct does not replace the other
     return _negated(parse, verb, agreed.get(verb) or parse.words[verb])

@@ -8,14 +8,13 @@ def word_set(text: str) -> frozenset[str]:
 
 BE = word_set("am is are was were be been being 'm 's 're")
 DO = word_set("do does did")
+HAVE = word_set("has have had 've 'd")
 COPULAS = BE | word_set("become became remain remained")
-AUXILIARIES = BE | word_set("""has have had 've 'd do does did can could may might must
-    will 'll would shall should""")
+AUXILIARIES = BE | DO | HAVE | word_set("can could may might must will 'll would shall should")
 SUBORDINATORS = word_set("""that if whether because although though while whereas since as when
     after before until unless once so than""")
 MARKERS = word_set("both either neither not_only not_just not_merely")
 FLOATING = word_set("both all each alike")
-SETTING_OFF = word_set(', ; : -- ( ... " respectively')
 # These only say that a conjunct comes on top of, or after, the one before.
 ADDITIVE = word_set("also too so yet")
 SEQUENTIAL = ADDITIVE | word_set("""then thus hence therefore finally lastly later next even

@@ -6,6 +6,7 @@ The `inflect` library takes seconds to import, which is longer than splitting a 
 import re
 
 FIRST, SINGULAR, PLURAL = range(3)  # the subjects that a verb tells apart: I, it, they
+PAST_ONLY = re.compile(r"was|were|did|went|.*(ew|ank|ang|ook|oke|ote|ose|ove|ame|ave)|saw|ate|fell")
 _IRREGULAR_VERBS = (
     ("am", "is", "are"),
     ("'m", "'s", "'re"),
@@ -28,32 +29,28 @@ _IRREGULAR_NOUNS = {
 }
 _IRREGULAR_PASTS = dict(
     pair.split(">")
-    for pair in """ate>eat became>become began>begin bent>bend bought>buy bound>bind broke>break
-    brought>bring built>build came>come caught>catch chose>choose cost>cost cut>cut did>do
-    drank>drink drew>draw drove>drive fed>feed fled>flee pled>plead bled>bleed fell>fall
-    felt>feel flew>fly fought>fight found>find
-    gave>give got>get grew>grow had>have heard>hear held>hold hit>hit kept>keep knew>know led>lead
-    left>leave lost>lose made>make meant>mean met>meet paid>pay put>put ran>run read>read rose>rise
+    for pair in """ate>eat became>become began>begin bent>bend bled>bleed bought>buy bound>bind
+    broke>break brought>bring built>build came>come caught>catch chose>choose cost>cost cut>cut
+    did>do drank>drink drew>draw drove>drive fed>feed fell>fall felt>feel fled>flee flew>fly
+    forgot>forget fought>fight found>find gave>give got>get grew>grow had>have heard>hear
+    held>hold hit>hit hurt>hurt kept>keep knew>know led>lead left>leave let>let lost>lose
+    made>make meant>mean met>meet paid>pay pled>plead put>put ran>run read>read rose>rise
     said>say sang>sing sat>sit saw>see sent>send set>set slept>sleep sold>sell sought>seek
-    spent>spend spoke>speak stood>stand taught>teach thought>think told>tell took>take
-    underwent>undergo went>go won>win wore>wear wrote>write""".split()
+    spent>spend spoke>speak stood>stand taught>teach thought>think threw>throw told>tell
+    took>take understood>understand underwent>undergo went>go withdrew>withdraw won>win
+    wore>wear wrote>write""".split()
 )
 # The first ending that fits gives a regular verb's base. C is a consonant and V a vowel.
 _REGULAR_ENDINGS = (
-    (r"\b(.ie|owe|eye|.ype|cache)[sd]", r"\1"),
+    (r"(\b.ie|(un|hog)tie|\bowe|\beye|.ype|cache|shoe|[rt]ee|(pe|tra)dite)[sd]", r"\1"),
     (r"(..)ie[sd]", r"\1y"),
-    (r"(ss|ch|sh|zz|x|Co)es|(?<!s)s", r"\1"),
+    (r"(ss|ch|sh|zz|x|Co|focus|bias)es|(?<!s)s", r"\1"),
     (r"((?:CV|qui)([bdgmnprt]))\2ed", r"\1"),
     (r"(trol|..[cpv]el(?<!spel))led", r"\1"),
-    (
-        r"(ss|ff|dd|gg|rr|[cs]h|.Ce[nr](?<![fh]er)(?<!ven)|(\bC+V|[aio])ll|V[wxy]|C[bdfkmnpt](?<!ast))ed",
-        r"\1",
-    ),
-    (
-        r"((ai|e[ae]|o[aiou])[dklmnprt](?<![cln]eat)(?<!creat)|ion|[bdm]it|isit|elop|ffer|get|itor|focus|bias|long)ed",
-        r"\1",
-    ),
-    (r"([cvzu]|[^n]g|[hr]ang|[^s]s|[^aeioulrw]l|[^o]at|quir|\bC+VC|plet|elet|[mv]ot)ed", r"\1e"),
+    (r"(ss|ff|dd|gg|rr|[cs]h|(\bC+V|[aio])ll|V[wxy]|C[bdfkmnpt](?<!ast))ed", r"\1"),
+    (r"(.Ce[nr](?<![fh]er)(?<!ven)|ion|[bdm]it|isit|elop|ffer|get|itor|focus|bias|long)ed", r"\1"),
+    (r"((ai|e[ae]|o[aiou])[dklmnprt](?<![cln]eat)(?<!creat))ed", r"\1"),
+    (r"([cvzu]|[^n]g|[hr]ang|[^s]s|[^aeioulrw]l|[^o]at|quir|\bC+VC|[ep]let|[muv]ot)ed", r"\1e"),
     (r"(C(ut|[aiou][bdk]|in|[au]m|[iu]l|[aiu]r))ed", r"\1e"),
 )
 _VOWEL_SOUND = re.compile(

@@ -3,7 +3,8 @@
 import re
 
 from coord_rank.lists.coordination import CLAUSES, Span
-from coord_rank.rewriting.function_words import AUXILIARIES, BE, DO, SUBORDINATORS
+from coord_rank.rewriting.function_words import AUXILIARIES, BE, DO, HAVE, SUBORDINATORS
+from coord_rank.rewriting.inflection import PAST_ONLY
 from coord_rank.rewriting.parse import ADVERBS, FINITE, NOUNS, RELATIVES, VERBS, Parse
 from coord_rank.rewriting.tidy_list import TidyList
 
@@ -19,11 +20,7 @@ _NEGATIVE_PREDICATES = re.compile(
     r"|forbidden|forbade|forgot|unable|impossible|illegal|unlawful|unwilling"
 )
 _CONTRASTS = frozenset({"but", "yet"})
-_HAVE = frozenset({"has", "have", "had", "having", "'ve", "'d"})
 _DETERMINERS = frozenset({"DT", "PRP$", "CD"})
-_PAST_ONLY = re.compile(
-    r"was|were|did|went|.*(ew|ank|ang|ook|oke|ote|ose|ove|ame|ave)|saw|ate|fell"
-)
 BARE, PRESENT, PAST, PARTICIPLE, GERUND, MODAL = "VB", "VBZ", "VBD", "VBN", "VBG", "MD"
 
 
@@ -72,9 +69,12 @@ def ruled_out(parse: Parse, node: TidyList) -> set[int]:
     first = node.conjuncts[0]
     before = [(node.start, first[0]), *node.gaps]
     denied = {number for number, words in enumerate(before) if negators(parse, words)}
+    follows_its_verb = parse.word(node.start - 1) in BE | {"to"}  # "is [old] and [not small]"
     for number, (start, _) in enumerate(node.conjuncts):
-        is_particle = parse.words[start] in ("not", "neither") and not node.of_predicates
-        if _negates(parse, start) and (is_particle or parse.words[start] in ("nor", "rather")):
+        word = parse.words[start]
+        is_particle = word == "neither" or (word == "not" and not follows_its_verb)
+        joins = word in ("nor", "rather") or (is_particle and not node.of_predicates)
+        if joins and _negates(parse, start):
             denied.add(number)
     if "nor" in node.joiners or parse.word(first[0] - 1) == "neither":
         is_negated = negators(parse, first) and "neither" not in parse.words[slice(*first)]
@@ -95,7 +95,7 @@ def _form(parse: Parse, at: int) -> str | None:
     helper, is_negated = parse.word(before), bool(negators(parse, (before + 1, at)))
     if word.endswith("ing") and (tag in VERBS or parse.word(at - 1) in ("without", "from")):
         return GERUND
-    if tag in (PAST, PARTICIPLE) and helper in BE | _HAVE | {"without"}:
+    if tag in (PAST, PARTICIPLE) and helper in BE | HAVE | {"having", "without"}:
         return PARTICIPLE
     if is_negated and (before < 0 or helper in DO or parse.tag(before) == MODAL):
         return tag if before < 0 and tag in (PRESENT, PAST, PARTICIPLE, MODAL) else BARE
@@ -123,7 +123,7 @@ def _possible_forms(parse: Parse, conjunct: Span) -> set[str]:
         return {PRESENT}
     if tag not in (PAST, PARTICIPLE):
         return {BARE}
-    if _PAST_ONLY.fullmatch(word):
+    if PAST_ONLY.fullmatch(word):
         return {PAST}
     is_bare_too = re.fullmatch(r".*([cphsl]ut|[lsb]et|[hlu]it|read|[ao]st|hurt|run|come)", word)
     return {PAST, PARTICIPLE, BARE} if is_bare_too else {PAST, PARTICIPLE}

@@ -14,14 +14,11 @@ def paired_and_stray(view: View, quotes: Iterable[int]) -> tuple[list[int], list
     unclosed: dict[str, list[int]] = {}
     for at in quotes:
         start, end = view.ranges[at]
-        mark, before, after = (
-            view.text[start:end],
-            view.text[start - 1 : start],
-            view.text[end:][:1],
-        )
+        mark = view.text[start:end]
+        before, after = view.text[start - 1 : start], view.text[end : end + 1]
         opened = unclosed.setdefault(plain(mark), [])
         starts_a_word = before in " ([—" and (bool(after.strip()) or not opened)
-        if mark in ("“", "‘", "``") or (mark in "\"'" and starts_a_word):
+        if mark in ("“", "‘", "``") or (mark in ('"', "'", "''") and starts_a_word):
             opened += [] if plain(mark) == "'" and after.isdigit() else [at]
         elif opened:
             paired += [opened.pop(), at]

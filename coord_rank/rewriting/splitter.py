@@ -177,7 +177,7 @@ class Splitter:
         node = self._list_of(coordination)
         context = self._contexts[node]
         parse = self._parse
-        is_bare = not can_be_cut(parse, node)  # as in "tea (and jam)": no words can be shared
+        is_bare = not can_be_cut(parse, node)  # no words can be shared
         if self._reading(node).label == NAME and not is_bare:
             return [self._whole(parse.characters(parse.numerals.around(whole_name(context))))]
         phrase = parse.numerals.around(node.span if is_bare else enclosing_phrase(context))

@@ -40,12 +40,13 @@ def _drop_afterthought(draft: Draft, parse: Parse, node: TidyList) -> None:
 def _drop_closing_comma(draft: Draft, context: Context) -> None:
     """The second comma of *the use of, and access to, the data*."""
     parse, node, right = context.parse, context.node, context.right
-    set_off = len(node.conjuncts) == 2 and parse.words[node.gaps[0][0]] in (",", "--")
+    set_off = len(node.conjuncts) == 2 and parse.words[node.gaps[0][0]] in (",", "--", "-")
     if not set_off or node.of_sentences or len(right) < 2 or right[0].start != node.end:
         return
     if right[0].text == parse.words[node.gaps[0][0]]:
         is_object = right[1].label in NOMINALS and parse.tags[node.end - 1] not in NOMINALS
-        goes_on = is_object or right[1].label in FINITE or right[1] == context.predicate
+        is_verb = parse.tags[right[1].start] in FINITE | {"TO"} or right[1] == context.predicate
+        goes_on = is_object or is_verb or right[0].text != ","
         if goes_on and parse.text[parse.ranges[node.end][1]].isspace():
             draft.drop(_with_space(parse, node.end))
 

@@ -45,12 +45,10 @@ def _past_coordinator(node: TidyList, number: int) -> Span:
 def _connective(parse: Parse, node: TidyList, number: int) -> list[int]:
     """Those of them that matter: *and possibly B*."""
     idle = function_words.ADDITIVE if node.of_predicates else function_words.SEQUENTIAL
-    idle |= (
-        {"not", "instead", "rather"}
-        if negators(parse, (node.start, node.conjuncts[0][0]))
-        or negators(parse, node.gaps[number - 1])
-        else set()
-    )
+    if negators(parse, (node.start, node.conjuncts[0][0])) or negators(
+        parse, node.gaps[number - 1]
+    ):
+        idle |= {"not", "instead", "rather"}
     return [
         at
         for at in range(*_past_coordinator(node, number))

@@ -1,5 +1,6 @@
 """The lists of a tree, with their edges tidied so that a conjunct can stand for the whole."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
@@ -7,30 +8,30 @@ from math import prod
 from coord_rank.lists.coordination import CLAUSES, SENTENCES, Coordination, Span
 from coord_rank.lists.tree import ListNode, ListTree
 from coord_rank.rewriting import function_words
+from coord_rank.rewriting.inflection import PAST_ONLY
 from coord_rank.rewriting.parse import ADVERBS, FINITE, VERBS, Parse, contains
 
 _CLOSING = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'"}
+_AFTERTHOUGHT = re.compile(r"(, (so|which)|[;:]) .*|(, )?respectively|\(.*\)")
 
 
 @dataclass(eq=False)
 class TidyList:
-    """`start` includes a marker such as *both*. A list that `is_beside` the tree is never cut.
+    """`start` includes a marker such as *both*, and `end` the bracket of *tea (and jam)*.
 
     The words from `end` to `reach` are an afterthought, which goes with the last conjunct only.
+    A list that `is_beside` the tree is never cut.
     """
 
     conjuncts: tuple[Span, ...]
     type: str
     start: int
+    end: int
     reach: int
     links: list[Coordination]
     joiners: set[str]
     outer: "TidyList | None"
     is_beside: bool
-
-    @property
-    def end(self) -> int:
-        return self.conjuncts[-1][1]
 
     @property
     def span(self) -> Span:
@@ -73,7 +74,7 @@ class TidyList:
     def loses(self, number: int, span: Span) -> bool:
         """Whether these words go when that conjunct stands for the list."""
         start, end = self.conjuncts[number]
-        kept = start, self.reach if end == self.end else end
+        kept = start, self.reach if number + 1 == len(self.conjuncts) else end
         return contains((self.start, self.reach), span) and not contains(kept, span)
 
 
@@ -110,11 +111,11 @@ def _unshared_auxiliary(parse: Parse, conjuncts: Sequence[Span]) -> int | None:
         before -= 1
     if parse.tag(before) not in FINITE or parse.words[before] not in function_words.AUXILIARIES:
         return None
-    is_irregular = parse.tag(last) == "VBD" and not parse.words[last].endswith(("ed", "ght"))
-    follows_do = parse.tag(last) == "VBD" and parse.words[before] in function_words.DO
-    is_bare = parse.tag(last) == "VB" and parse.words[before] in function_words.BE
-    is_tensed = parse.tag(last) in ("VBZ", "VBP", "MD") or is_irregular or follows_do or is_bare
-    return before if is_tensed and parse.tags[first] != parse.tag(last) else None
+    tag, auxiliary = parse.tag(last), parse.words[before]
+    is_past = PAST_ONLY.fullmatch(parse.word(last)) or auxiliary in function_words.DO
+    is_present = tag in ("VB", "VBP") and auxiliary in function_words.BE | {"have", "'ve"}
+    is_tensed = tag in ("VBZ", "MD") or is_present or (tag == "VBD" and is_past)
+    return before if is_tensed and parse.tags[first] != tag else None
 
 
 def _without_separators(parse: Parse, start: int, end: int) -> Span:
@@ -165,23 +166,27 @@ def _reach(parse: Parse, node: TidyList) -> int:
     """
     home = node.outer and node.outer.conjunct_with(node.span)
     start, end = home or (0, parse.closing)
-    if not node.of_predicates or parse.word(node.end) not in function_words.SETTING_OFF:
+    before, after = parse.words[start : node.start + 1], parse.words[node.end : end]
+    is_result = after[:1] == [","] and parse.tag(parse.past_adverbs(node.end + 1)) == "VBG"
+    if not node.of_predicates or not (is_result or _AFTERTHOUGHT.fullmatch(" ".join(after))):
         return node.end
-    before, after = parse.words[start : node.start], parse.words[node.end : end]
     is_main = (
         all(parse.phrases.get(p) in ("S", "VP", None) for p in parse.around(node.span))
         and not FINITE.isdisjoint(parse.tags[start : node.end])
         and function_words.CONDITIONS.isdisjoint(before)
     )
     qualifies = not function_words.QUALIFIERS.isdisjoint(after) or unclosed(parse, (node.end, end))
-    return max(end, node.end) if is_main and not qualifies else node.end
+    return end if is_main and not qualifies else node.end
 
 
-def _with_marker(parse: Parse, start: int, floor: int) -> int:
+def _with_marker(parse: Parse, start: int, floor: int, joiners: set[str]) -> int:
+    """The *not* of *not A but B* is one too, unless it belongs to *do* or a modal."""
+    is_negated_verb = parse.word(start - 2) in function_words.DO or parse.tag(start - 2) == "MD"
+    markers = function_words.MARKERS
+    if joiners == {"but"} and not (is_negated_verb or _is_enclitic_not(parse, start - 1)):
+        markers |= {"not"}
     earlier = (at for at in (start - 2, start - 1) if at >= floor)
-    return next(
-        (at for at in earlier if parse.unit(at, start).text in function_words.MARKERS), start
-    )
+    return next((at for at in earlier if parse.unit(at, start).text in markers), start)
 
 
 def tidy_lists(parse: Parse, tree: ListTree) -> dict[ListNode, TidyList]:
@@ -191,25 +196,23 @@ def tidy_lists(parse: Parse, tree: ListTree) -> dict[ListNode, TidyList]:
         links, outer = found.links, found.outer and tidy[found.outer]
         conjuncts = _tidied(parse, links[0])
         start, end = conjuncts[0][0], conjuncts[-1][1]
+        end += parse.word(end) == ")" and parse.word(links[-1].coordinator - 1) == "("
         home = outer and outer.conjunct_with(found.whole)
         ends = [earlier.end for earlier in tidy.values() if earlier.end <= start]
-        start = _with_marker(parse, start, max([home[0] if home else 0, *ends]))
         joiners = {parse.unit(*link.coordinator_span).text for link in links}
+        start = _with_marker(parse, start, max([home[0] if home else 0, *ends]), joiners)
         is_beside = found in tree.beside or bool(outer and not outer.conjunct_with((start, end)))
-        if (
-            joiners == {"but"}
-            and parse.word(start - 1) == "not"
-            and parse.word(start - 2) not in function_words.DO
-        ):
-            start -= parse.tag(start - 2) != "MD" and not _is_enclitic_not(parse, start - 1)
         kind = _type(parse, links[0])
-        tidy[found] = node = TidyList(conjuncts, kind, start, end, links, joiners, outer, is_beside)
+        tidy[found] = node = TidyList(
+            conjuncts, kind, start, end, end, links, joiners, outer, is_beside
+        )
         node.reach = _reach(parse, node)
     return tidy
 
 
 def can_be_cut(parse: Parse, node: TidyList) -> bool:
-    """Not if it crosses another list or a pair of marks, as in *tea (and jam)*."""
-    joined = [(link.coordinator_span[1], node.end) for link in node.links]
-    spans = [*node.conjuncts, *node.gaps, *joined]
-    return not node.is_beside and not any(unclosed(parse, span) for span in spans)
+    """Not if it crosses another list, or a pair of marks other than those of *tea (and jam)*."""
+    last = node.conjuncts[-1][1]
+    joined = [(link.coordinator_span[1], last) for link in node.links]
+    loose = [m for span in (*node.conjuncts, *node.gaps, *joined) for m in unclosed(parse, span)]
+    return not node.is_beside and loose == ["("] * (node.end - last)

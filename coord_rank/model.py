@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from coord_rank.analysis import Analyses, Analysis
 from coord_rank.lists import joiner_names
 from coord_rank.lists.meanings import ASSERTED
+from coord_rank.lists.terms import Terms
 from coord_rank.models.loading import LoadedModel, load_model
 from coord_rank.models.names import DEFAULT_MODEL
 from coord_rank.output.formats import Output
@@ -51,6 +52,7 @@ class Model(TextModel[Sentence, Analysis]):
         readings: Collection[str] = ASSERTED,
         expand: bool = False,
         min_score: float | None = None,
+        keep: Iterable[str] = (),
     ) -> "pandas.DataFrame":
         """The rows that `--format csv` gives for `texts`, which are as for `pipe`: one for each
         statement with `split` and each expansion with `expand`, or else for each conjunct."""
@@ -59,9 +61,9 @@ class Model(TextModel[Sentence, Analysis]):
         if not 0 <= (min_score or 0) <= 1:
             raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
         chosen = (readings,) if isinstance(readings, str) else tuple(readings)
-        output = Output("csv", chosen if split else None, expand, min_score)
+        output = Output("csv", chosen if split else None, expand, min_score, keep=Terms(keep))
         analyses = chain.from_iterable(self.pipe(texts, input=input, abbreviations=abbreviations))
-        rows = [row for analysis in analyses for row in output.rows(analysis)]
+        rows = [row for analysis in analyses for row in output.rows(output.with_terms(analysis))]
         return pandas.DataFrame(rows, columns=list(COLUMNS))
 
     def _read(

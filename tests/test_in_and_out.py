@@ -181,6 +181,12 @@ def test_a_table_has_the_rows_of_the_csv(options, model, pandas, run, tmp_path):
     assert list(model.table([None]).columns) == list(written.columns)
 
 
+def test_a_table_keeps_terms_whole(model, pandas):
+    options = {"split": True, "expand": True, "readings": coord_rank.READINGS}
+    table = model.table(["We sell tea and rice."], keep=["Tea and rice"], **options)
+    assert sorted(table["text"]) == ["We sell tea and rice.", "tea and rice"]
+
+
 @pytest.mark.parametrize("package, name", [(coord_rank, "spans.model"), (bist_conj, "bist.model")])
 def test_one_call_reads_a_file_by_its_name(package, name, released, tmp_path):
     model, path = package.load(released / name), tmp_path / "a.md"

@@ -9,6 +9,8 @@ import pytest
 
 from coord_rank.analysis import analysis_of
 from coord_rank.lists.coordination import Coordination
+from coord_rank.models.loading import from_the_default
+from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading
 from repro.errors import InputError
 from repro.text.sentences import sentence_of
@@ -268,6 +270,36 @@ def test_a_docbin_of_version_2_gives_what_it_gave(released_2):
             for c in doc._.coordinations
         ]
         assert doc._.splits == then["splits"]
+
+
+@pytest.mark.parametrize("version", ["released", "released_2"])
+def test_an_earlier_docbin_is_read_on_first_use_and_split_with_no_threshold(
+    version, request, monkeypatch
+):
+    asked = []
+
+    def lender(view, lists):
+        asked.append(view.text)
+        syntax, readings = from_the_default(view, lists)
+        return syntax, dict.fromkeys(readings, Reading("each", True, 0.2, False))
+
+    monkeypatch.setattr("coord_rank.analysis.from_the_default", lender)
+    path = request.getfixturevalue(version) / "docs.spacy"
+    doc = next(DocBin().from_disk(path).get_docs(pipeline().vocab))
+    assert doc._.coordinations and not asked
+    assert {(found.reading, found.denied) for found in doc._.coordinations} == {("each", True)}
+    assert 0.2 in [statement.score for statement in doc._.statements]
+    assert len(asked) == len(set(asked))
+
+
+@pytest.mark.parametrize("min_score, count", [(None, 1), (0.0, 2)])
+def test_a_saved_pipeline_keeps_its_min_score(min_score, count, tmp_path, monkeypatch):
+    """The config is as it was saved before there was a `keep`."""
+    pipeline(min_score=min_score).to_disk(tmp_path)
+    config = tmp_path / "config.cfg"
+    config.write_bytes(config.read_bytes().replace(b"keep = []", b""))
+    monkeypatch.setattr(Interpreted, "reading", lambda *_: Reading("each", False, 0.2, False))
+    assert len(spacy.load(tmp_path)("We sell tea and rice.")._.splits) == count
 
 
 def test_a_pipeline_of_the_release_predicts_as_it_did(released):

@@ -13,6 +13,7 @@ import coord_rank
 from coord_rank.__main__ import main
 from coord_rank.analysis import analysis_of
 from coord_rank.lists.coordination import Coordination, Syntax
+from coord_rank.output.formats import Output
 from coord_rank.readings.reader import Reading
 from coord_rank.rewriting.inflection import SINGULAR, agreeing, article, base_form, singular
 from coord_rank.rewriting.splitter import MAX_SPLITS
@@ -318,6 +319,7 @@ def test_the_command_keeps_the_terms_of_a_file(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", ["coord_rank", "--keep", str(terms), "--text", text, *flags])
     main()
     kept, split = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [(c["reading"], c["denied"]) for c in kept["coordinations"]] == [("name", False)]
     assert [one["plain"] for one in kept["splits"]] == ["We sell tea and rice."]
     assert [one["plain"] for one in kept["coordinations"][0]["expansions"]] == ["tea and rice"]
     assert [one["plain"] for one in split["splits"]] == [
@@ -332,6 +334,13 @@ def test_the_command_keeps_the_terms_of_a_file(tmp_path, monkeypatch, capsys):
 def test_bad_options_are_refused(options):
     with pytest.raises(ValueError):
         texts("We sell {NP [tea] and [jam]}.", **options)
+
+
+@pytest.mark.parametrize("mark, denied", [("-", True), ("", False)])
+def test_a_denial_is_in_the_record_and_the_rows(mark, denied):
+    found = analysis(f"She has no {{NP:E{mark} [fever] or [cough]}}.")
+    assert found.to_dict()["coordinations"][0]["denied"] is denied
+    assert [row["denied"] for row in Output("csv").rows(found)] == [denied, denied]
 
 
 def test_too_many_splits_leave_the_sentence_whole():

@@ -18,7 +18,7 @@ class Terms:
     term, which a spreadsheet adds if it has a comma, are no part of it."""
 
     def __init__(self, terms: Iterable[str] = ()) -> None:
-        bare = (term.strip().strip('"') for term in terms)
+        bare = (term.strip().strip('"') for term in ([terms] if isinstance(terms, str) else terms))
         self._terms = {tuple(map(_key, _WORD.findall(term))) for term in bare} - {()}
         self._lengths = sorted(set(map(len, self._terms)))
 

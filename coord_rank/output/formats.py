@@ -59,6 +59,10 @@ class Output:
             for group, phrases in groups_of(analysis).items()
         }
 
+    def with_terms(self, analysis: Analysis) -> Analysis:
+        """A list that would cut one of the terms to `keep` reads `name`."""
+        return with_names(analysis, term_ranges(analysis, self.keep))
+
     def rows(self, analysis: Analysis) -> Iterator[table.Row]:
         """The CSV's rows, with their values not yet made into text."""
         return table.as_rows(analysis, self._splits(analysis), self._expansions(analysis))
@@ -76,7 +80,7 @@ class Output:
         return as_lines(splits, expansions)
 
     def write(self, analysis: Analysis) -> Written:
-        analysis = with_names(analysis, term_ranges(analysis, self.keep))
+        analysis = self.with_terms(analysis)
         return Written(analysis.document, "".join(f"{line}\n" for line in self._lines(analysis)))
 
     def whole(self, batches: Iterable[list[Written]]) -> Iterator[str]:

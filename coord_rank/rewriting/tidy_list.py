@@ -193,7 +193,7 @@ def tidy_lists(parse: Parse, tree: ListTree) -> dict[ListNode, TidyList]:
     """In the tree's order, outer before inner."""
     tidy: dict[ListNode, TidyList] = {}
     for found in tree:
-        links, outer = found.links, found.outer and tidy[found.outer]
+        links, outer = found.links, tidy[found.outer] if found.outer else None
         conjuncts = _tidied(parse, links[0])
         start, end = conjuncts[0][0], conjuncts[-1][1]
         end += parse.word(end) == ")" and parse.word(links[-1].coordinator - 1) == "("

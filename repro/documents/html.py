@@ -211,7 +211,8 @@ class _Page(HTMLParser):
             start = max(first - 1, self.text_start)
             if self.previous_end is not None and first - self.previous_end < MAX_SENTENCE:
                 start = max(self.previous_end, self.text_start)
-            self.finished.append(prose.passage(self._source(start, end), start, self.label))
+            label = self.label or " " * sum(element.tag == "li" for element in self.open)
+            self.finished.append(prose.passage(self._source(start, end), start, label))
             self.previous_end, self.label = end, ""
         if stands_alone:
             self.previous_end = None

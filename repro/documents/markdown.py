@@ -185,8 +185,8 @@ def _end_tags(nodes: list[_Node]) -> set[str]:
 
 
 class _Block(NamedTuple):
-    """Inline nodes, with the label of the item that they open. With none, a barrier to lists.
-    A block of HTML is one node."""
+    """Inline nodes, with the label of the item that they open, or the indent of one that they go
+    on. With none, a barrier to lists. A block of HTML is one node."""
 
     nodes: list[_Node]
     label: str = ""
@@ -196,14 +196,15 @@ def _leaves(text: str, nodes: list[_Node]) -> Iterator[_Block]:
     """Without recursion, since quotes and lists may nest to any depth."""
     pending: list[tuple[_Node | None, int]] = [(node, 0) for node in reversed(nodes)]
     inline: list[_Node] = []
-    label = ""
+    label, inline_depth = "", 0
     while pending:
         node, depth = pending.pop()
         if node and node.kind in _INLINE:
             inline.append(node)
+            inline_depth = depth
             continue
         if inline:
-            yield _Block(inline, label)
+            yield _Block(inline, label or " " * inline_depth)
             inline, label = [], ""
         if node is None or node.kind == "TaskListMarker":
             continue

@@ -66,7 +66,7 @@ class Prose:
         """`source` is the characters from `start` on, and those before the prose are the gap.
         `offset` is that of the text which the edits index."""
         if _LETTERED.match(self.shown[0].shown):
-            label = ""
+            label = label[: len(label) - len(label.lstrip())]
         first = min([self.shown[0].start, *(markup.start for markup in self.markup[:1])])
         edits = [Edit(0, first - start, GAP + label)] * (start < first)
         position = first - start

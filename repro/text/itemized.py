@@ -27,15 +27,16 @@ _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix x
 _NAME = r"(?:[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5}|\d{1,2})"
 _IN_LINE = rf"\(?{_NAME}\)"
 _AT_MARGIN = rf"[{BULLETS}+–]|\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}\.?|{_NAME}\."
-_COORDINATOR = r"(?i:(?:and/or|and|or|nor|but)(?:,? (?:then|also|else|finally))?|as well as)"
+LABEL = rf"{_IN_LINE}|{_AT_MARGIN}"
+COORDINATOR = r"(?i:(?:and/or|and|or|nor|but)(?:,? (?:then|also|else|finally))?|as well as)"
 _LABEL = re.compile(
     rf"(?:(?<![^\r\n])(?P<indent>[ \t]*)(?P<margin>{_AT_MARGIN})|(?<![^\s:;—]){_IN_LINE})\s+(?=\S)"
 )
 _ANY_LABEL = re.compile(rf"\)(?<=\w\))(?<!\w{{6}}\))\s|[\r\n][ \t]*(?:{_AT_MARGIN})\s")
 _ITEM_START = re.compile(
-    rf"\s*(?:{_COORDINATOR}\s+)?(?:{_IN_LINE}|{_AT_MARGIN})\s|\s*{_COORDINATOR}\s*$"
+    rf"\s*(?:{COORDINATOR}\s+)?(?:{_IN_LINE}|{_AT_MARGIN})\s|\s*{COORDINATOR}\s*$"
 )
-_SEPARATOR = re.compile(rf"(?P<mark>[;,]?)\s*(?P<coordinator>(?<!\S){_COORDINATOR}[,:]?|)$")
+_SEPARATOR = re.compile(rf"(?P<mark>[;,]?)\s*(?P<coordinator>(?<!\S){COORDINATOR}[,:]?|)$")
 _COLON = re.compile(r"\s?(?::\s?[-–—]?|[–—]|--|(?<=\s)-)$")
 _REFERENCE = re.compile(
     r"(?i)(?:\b(?:sub-?)?(?:article|clause|eq|equation|example|fig|figure|item|panel|paragraph|part"
@@ -46,7 +47,7 @@ _ANNOUNCES = re.compile(
     r"(?i)\b(?:follow(?:s|ing)|below|(?:these|two|three|four|five|six|several)(?=\s+\w))"
     r"(?:\s+[\w-]+){0,3}$|(?:^|[.!?]\s)\s*\w+$"
 )
-_FILLER = re.compile(rf"[\s,;]*(?:(?:{_COORDINATOR}|to|through|above|below)\b[\s,;]*)*")
+_FILLER = re.compile(rf"[\s,;]*(?:(?:{COORDINATOR}|to|through|above|below)\b[\s,;]*)*")
 
 
 class Itemized(NamedTuple):
@@ -73,10 +74,10 @@ class _Label:
         if not (self.mark or self.coordinator or self.on_new_line):
             return False
         repeats = self.name == other.name and (len(self.name) == 1 or self.name == "1.")
-        return (repeats and self.indent == other.indent) or self.name in _successors(other.name)
+        return (repeats and self.indent == other.indent) or self.name in successors(other.name)
 
 
-def _successors(label: str) -> list[str]:
+def successors(label: str) -> list[str]:
     """`(b)` after `(a)`; `(j)` or `(ii)` after `(i)`; `2.4` after `2.3`."""
     match = re.fullmatch(r"(.*?)(\d+|[a-zA-Z]+)(\W?)", label)
     if not match:
@@ -87,6 +88,11 @@ def _successors(label: str) -> list[str]:
         numeral = _ROMAN[_ROMAN.index(name.lower()) + 1]
         names.append(numeral.upper() if name.isupper() else numeral)
     return [before + name + after for name in names]
+
+
+def is_first(label: str) -> bool:
+    """Whether a list can start with this label, as it can with any bullet."""
+    return len(label) == 1 or label.strip("().").lower() in ("a", "i", "1")
 
 
 def _labels(text: str) -> Iterator[_Label]:
@@ -111,9 +117,9 @@ def _labels(text: str) -> Iterator[_Label]:
 
 def _may_open(label: _Label, text: str) -> bool:
     """Not the `(a)` of *paragraph (a)*, nor a later label in the middle of a line."""
-    is_first = label.name.strip("().").lower() in ("a", "i", "x", "1")
+    opens = label.name.strip("().").lower() in ("a", "i", "x", "1")
     refers = _REFERENCE.search(text, max(0, label.start - 30), label.start)
-    return (is_first or label.on_new_line) and not refers
+    return (opens or label.on_new_line) and not refers
 
 
 class _Run(NamedTuple):
@@ -151,6 +157,17 @@ def _runs(text: str, breaks: Breaks) -> Iterator[_Run]:
                 taken.add(index)
         if run[1:]:
             yield _Run(run, limit)
+
+
+def labels_in(sentence: str) -> list[tuple[str, Range]]:
+    """The labels that a sentence still has, each with the white space around it: those that open
+    a line, and those that stand in order after a colon."""
+    if not _ANY_LABEL.search("\n" + sentence):
+        return []
+    runs = (run for run in _runs(sentence, lambda _: []) if sentence[: run.start].endswith(":"))
+    in_order = {label for run in runs for label in run.labels}
+    found = (x for x in _labels(sentence) if x.on_new_line or x in in_order)
+    return [(label.name, (label.start, label.end)) for label in found]
 
 
 def _lists(text: str, breaks: Breaks) -> list[_Run]:

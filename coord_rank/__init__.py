@@ -2,6 +2,7 @@
 
 from coord_rank.analysis import Analysis, CoordinatedPhrase, TextSpan
 from coord_rank.lists.meanings import READINGS
+from coord_rank.logic.formula import Logic
 from coord_rank.model import Model, load
 from coord_rank.output import page as _page  # noqa: F401 (lets analyses draw themselves)
 from coord_rank.rewriting.results import Expansion, SimpleSentence
@@ -13,6 +14,7 @@ __all__ = [
     "CoordinatedPhrase",
     "Expansion",
     "InputError",
+    "Logic",
     "Model",
     "SimpleSentence",
     "TextSpan",

@@ -24,7 +24,7 @@ from repro.runtime import command, destination
 from repro.runtime.capacity import MOST_WORKERS
 from repro.runtime.files import STDIN, is_live, read_lines
 from repro.storage.settings import bounded, subset
-from repro.text.sentences import Sentence, text_lines
+from repro.text.sentences import Sentence, in_whole_outlines, text_lines
 
 
 def _joiners(text: str) -> tuple[str, ...]:
@@ -64,11 +64,12 @@ def _parser() -> argparse.ArgumentParser:
         help=f"split these, among {', '.join(READINGS)} [{','.join(ASSERTED)}]",
     )
     add("--expand", action="store_true", help="give each coordination's phrase, once a conjunct")
+    add("--logic", action="store_true", help="give each list as a tree of AND, OR and NOT")
     add(
         "--min-score",
         type=bounded(float, 0, 1),
         metavar="P",
-        help="neither split nor expand where that would score less [split where the model is sure]",
+        help="give nothing that would score less [split where the model is sure]",
     )
     add("--keep", metavar="FILE", help="terms that must stay whole, one a line")
     jobs = bounded(int, 1, MOST_WORKERS)
@@ -119,8 +120,9 @@ def _arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
     arguments = parser.parse_intermixed_args()
     if arguments.files and arguments.text is not None:
         parser.error("give either files or --text")
-    if arguments.min_score is not None and _readings(arguments) is None and not arguments.expand:
-        parser.error("--min-score goes with --split or --expand")
+    is_scored = _readings(arguments) is not None or arguments.expand or arguments.logic
+    if arguments.min_score is not None and not is_scored:
+        parser.error("--min-score goes with --split, --expand or --logic")
     arguments.format = arguments.format or _format_of(parser, arguments.output)
     return arguments
 
@@ -136,6 +138,7 @@ def _output(arguments: argparse.Namespace) -> Output:
         colour=terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
         titled=arguments.files not in ([], [STDIN]) or arguments.input in RECORD_FORMS,
         keep=Terms(read_lines(arguments.keep, arguments.encoding) if arguments.keep else ()),
+        logic=arguments.logic,
     )
 
 
@@ -160,7 +163,7 @@ def main() -> None:
     read = [*inputs.paths, arguments.abbreviations, arguments.keep, predictor.model.path]
     destination.refuse_to_replace(arguments.output, read)
     sentences = _sentences(arguments.text, inputs, predictor.model.split_hyphens)
-    batches = sources.batches_from(inputs.paths, sentences, BATCH)
+    batches = in_whole_outlines(sources.batches_from(inputs.paths, sentences, BATCH))
     live = any(map(is_live, inputs.paths))
     results = rendered(predictor, output, batches, arguments.jobs, live)
     with destination.writing(arguments.output) as file, closing(results):

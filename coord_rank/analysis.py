@@ -8,11 +8,14 @@ from typing import Any, ClassVar
 from coord_rank.lists.coordination import Coordination, Span, Syntax
 from coord_rank.lists.meanings import ASSERTED, NAME, READINGS
 from coord_rank.lists.terms import Terms
+from coord_rank.logic.formula import Logic
+from coord_rank.logic.outline import Outline, outlines_in
 from coord_rank.models.loading import from_the_default
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading, Readings
 from coord_rank.rewriting.results import Expansion, SimpleSentence
 from coord_rank.rewriting.splitter import Splitter
+from repro.text.outline import Position
 from repro.text.sentences import Sentence
 from repro.text.tokens import Range, ranges_of
 
@@ -140,6 +143,15 @@ class Analysis:
         """These characters of the text, once for each conjunct in them, or as they are."""
         return self._current_splitter().expand(*self._checked(start_char, end_char))
 
+    @property
+    def logic(self) -> list[Logic]:
+        """A tree for each outermost list, and one for the items that this sentence leads in."""
+        own = self._current_splitter().interpreted
+        outline, number = vars(self).get("_outline") or (None, 0)
+        if outline is None or outline.sentences[number] is not own:
+            outline, number = Outline([own]), 0
+        return list(outline.trees[number])
+
     def _checked(self, start: int, end: int) -> Range:
         if not 0 <= start < end <= len(self.text):
             raise ValueError(f"{start}:{end} is not a span of {len(self.text)} characters")
@@ -171,6 +183,23 @@ class Analyses(list[Analysis]):
 def _splitter_of(result: CoordinatedPhrase | Analysis) -> Splitter | None:
     """Kept beside the fields, so that `asdict`, `==` and `repr` see plain data only."""
     return vars(result).get("_splitter")
+
+
+def link_outlines(analyses: Sequence[Analysis]) -> None:
+    """Lets the `logic` of a lead-in and that of its items see one another."""
+    known = [analysis._current_splitter().interpreted for analysis in analyses]
+    for start, end in outlines_in([each.sentence for each in known]):
+        outline = Outline(known[start:end])
+        for number, analysis in enumerate(analyses[start:end]):
+            vars(analysis)["_outline"] = outline, number
+
+
+def at_position(analysis: Analysis, position: Position) -> Analysis:
+    """A copy whose sentence has that place in an outline."""
+    known = analysis._current_splitter().interpreted
+    sentence = replace(known.sentence, position=position)
+    own = known.own_syntax, known.own_readings
+    return analysis_of(sentence, known.found, analysis.skipped, *own)
 
 
 def syntax_of(analysis: Analysis) -> Syntax | None:

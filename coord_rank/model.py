@@ -51,19 +51,23 @@ class Model(TextModel[Sentence, Analysis]):
         split: bool = False,
         readings: Collection[str] = ASSERTED,
         expand: bool = False,
+        logic: bool = False,
         min_score: float | None = None,
         keep: Iterable[str] = (),
     ) -> "pandas.DataFrame":
         """The rows that `--format csv` gives for `texts`, which are as for `pipe`: one for each
-        statement with `split` and each expansion with `expand`, or else for each conjunct."""
+        statement with `split`, each expansion with `expand` and each leaf with `logic`, or else for
+        each conjunct."""
         import pandas  # optional
 
         if not 0 <= (min_score or 0) <= 1:
             raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
         chosen = (readings,) if isinstance(readings, str) else tuple(readings)
-        output = Output("csv", chosen if split else None, expand, min_score, keep=Terms(keep))
-        analyses = chain.from_iterable(self.pipe(texts, input=input, abbreviations=abbreviations))
-        rows = [row for analysis in analyses for row in output.rows(output.with_terms(analysis))]
+        chosen_if_split = chosen if split else None
+        output = Output("csv", chosen_if_split, expand, min_score, keep=Terms(keep), logic=logic)
+        found = self.pipe(texts, input=input, abbreviations=abbreviations)
+        analyses = chain.from_iterable(map(output.with_terms, found))
+        rows = [row for analysis in analyses for row in output.rows(analysis)]
         return pandas.DataFrame(rows, columns=list(COLUMNS))
 
     def _read(

@@ -30,7 +30,7 @@ def rows_of(text):
 
 def written(analysis, form, **options):
     output = Output(form, **options)
-    return "".join(output.whole([[output.write(analysis)]]))
+    return "".join(output.whole([output.write([analysis])]))
 
 
 def analysed(text, *found):
@@ -123,7 +123,7 @@ def test_a_doubtful_coordination_is_neither_split_nor_expanded():
 @pytest.mark.parametrize(
     "options, message",
     [
-        (["--min-score", 0.5], "goes with --split or --expand"),
+        (["--min-score", 0.5], "goes with --split, --expand or --logic"),
         (["--split", "--min-score", 2], "must be from 0 to 1"),
         (["--split-readings", "eech"], "eech is not among each"),
         (["--joiners", "and,colon"], "semicolon, default, all, not 'colon'"),

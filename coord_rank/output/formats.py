@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from coord_rank.analysis import Analysis, term_ranges, with_names
+from coord_rank.analysis import Analysis, link_outlines, term_ranges, with_names
 from coord_rank.lists.terms import Terms
+from coord_rank.logic.formula import Logic, is_sure
 from coord_rank.output import page, table
 from coord_rank.output.render import Expansions, as_brackets, as_json, as_lines, groups_of
 from coord_rank.rewriting.results import SimpleSentence
@@ -42,6 +43,7 @@ class Output:
     colour: bool = False
     titled: bool = False
     keep: Terms = Terms()
+    logic: bool = False
 
     def _splits(self, analysis: Analysis) -> list[SimpleSentence] | None:
         if self.readings is None:
@@ -59,29 +61,39 @@ class Output:
             for group, phrases in groups_of(analysis).items()
         }
 
-    def with_terms(self, analysis: Analysis) -> Analysis:
-        """A list that would cut one of the terms to `keep` reads `name`."""
-        return with_names(analysis, term_ranges(analysis, self.keep))
+    def with_terms(self, analyses: Iterable[Analysis]) -> list[Analysis]:
+        """A list that would cut one of the terms to `keep` reads `name`. A lead-in must come with
+        its items."""
+        named = [with_names(analysis, term_ranges(analysis, self.keep)) for analysis in analyses]
+        link_outlines(named)
+        return named
+
+    def _trees(self, analysis: Analysis) -> list[Logic] | None:
+        return [t for t in analysis.logic if is_sure(t, self.min_score)] if self.logic else None
 
     def rows(self, analysis: Analysis) -> Iterator[table.Row]:
         """The CSV's rows, with their values not yet made into text."""
-        return table.as_rows(analysis, self._splits(analysis), self._expansions(analysis))
+        splits, expansions = self._splits(analysis), self._expansions(analysis)
+        return table.as_rows(analysis, splits, expansions, self._trees(analysis))
 
     def _lines(self, analysis: Analysis) -> list[str]:
         if self.format == "csv":
             return list(map(table.as_csv, self.rows(analysis)))
         splits, expansions = self._splits(analysis), self._expansions(analysis)
+        trees = self._trees(analysis)
         if self.format == "jsonl":
-            return [as_json(analysis, splits, expansions)]
+            return [as_json(analysis, splits, expansions, trees)]
         if self.format == "html":
-            return [page.as_html(analysis, splits, expansions)]
-        if splits is None and expansions is None:
+            return [page.as_html(analysis, splits, expansions, trees)]
+        if splits is None and expansions is None and trees is None:
             return [as_brackets(analysis, self.colour)] if analysis.text else []
-        return as_lines(splits, expansions)
+        return as_lines(splits, expansions, trees)
 
-    def write(self, analysis: Analysis) -> Written:
-        analysis = self.with_terms(analysis)
-        return Written(analysis.document, "".join(f"{line}\n" for line in self._lines(analysis)))
+    def write(self, analyses: Iterable[Analysis]) -> list[Written]:
+        return [
+            Written(analysis.document, "".join(f"{line}\n" for line in self._lines(analysis)))
+            for analysis in self.with_terms(analyses)
+        ]
 
     def whole(self, batches: Iterable[list[Written]]) -> Iterator[str]:
         """All the output, in a piece for each batch."""

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from coord_rank.analysis import Analysis, CoordinatedPhrase, TextSpan
+from coord_rank.logic.formula import Logic
 from coord_rank.rewriting.results import Expansion, SimpleSentence
 
 Expansions = dict[int, list[Expansion]]  # by group
@@ -81,13 +82,18 @@ def as_brackets(analysis: Analysis, colour: bool = False) -> str:
     return marked(analysis.text, found, marks, one_line)
 
 
-def as_lines(splits: Sequence[SimpleSentence] | None, expansions: Expansions | None) -> list[str]:
-    """One a line. Under splits, expansions are indented."""
+def as_lines(
+    splits: Sequence[SimpleSentence] | None,
+    expansions: Expansions | None,
+    trees: Sequence[Logic] | None = None,
+) -> list[str]:
+    """One a line. Under splits, expansions and trees are indented."""
     indent = "" if splits is None else "  "
     phrases = [phrase for group in (expansions or {}).values() for phrase in group]
     return [
         *(one_line(split.text) for split in splits or ()),
         *(indent + one_line(phrase.text) for phrase in phrases),
+        *(indent + one_line(str(tree)) for tree in trees or ()),
     ]
 
 
@@ -95,6 +101,7 @@ def as_json(
     analysis: Analysis,
     splits: Sequence[SimpleSentence] | None = None,
     expansions: Expansions | None = None,
+    trees: Sequence[Logic] | None = None,
 ) -> str:
     """Characters that some readers take for line ends are escaped."""
     record = analysis.to_dict()
@@ -103,5 +110,7 @@ def as_json(
     if expansions is not None:
         for coordination in record["coordinations"]:
             coordination["expansions"] = [vars(one) for one in expansions[coordination["group"]]]
+    if trees is not None:
+        record["logic"] = [tree.to_dict() for tree in trees]
     line = json.dumps(record, ensure_ascii=False)
     return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)

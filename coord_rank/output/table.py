@@ -7,23 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from coord_rank.analysis import Analysis, CoordinatedPhrase
+from coord_rank.logic.formula import Logic
+from coord_rank.output.logic import leaf_rows
 from coord_rank.output.render import Expansions, groups_of, one_line
 from coord_rank.rewriting.results import Expansion, SimpleSentence
 from repro.text.tokens import Range
 
 COLUMNS = (
     *("document", "kind", "text", "score", "reading", "group", "coordinator", "type"),
-    *(
-        "start",
-        "end",
-        "source",
-        "conjuncts",
-        "sentence_start",
-        "sentence",
-        "page",
-        "denied",
-        "plain",
-    ),
+    *("start", "end", "source", "conjuncts", "sentence_start", "sentence", "page"),
+    *("denied", "plain", "path"),
 )
 HEADER = ",".join(COLUMNS)
 Row = dict[str, Any]
@@ -81,12 +74,15 @@ def _conjuncts(analysis: Analysis) -> Iterator[Row]:
 
 
 def _rows(
-    analysis: Analysis, splits: Sequence[SimpleSentence] | None, expansions: Expansions | None
+    analysis: Analysis,
+    splits: Sequence[SimpleSentence] | None,
+    expansions: Expansions | None,
+    trees: Sequence[Logic] | None,
 ) -> Iterator[Row]:
     if analysis.skipped:
         yield {"kind": "skipped", "text": analysis.skipped}
         return
-    if splits is None and expansions is None:
+    if splits is None and expansions is None and trees is None:
         yield from _conjuncts(analysis)
     readings = _distinct(phrase.reading for phrase in analysis.coordinations)
     for split in splits or ():
@@ -95,6 +91,8 @@ def _rows(
     for group, phrases in (expansions or {}).items():
         for phrase in phrases:
             yield _of_rewriting("expansion", phrase, analysis.offset) | _of_group(groups[group])
+    for leaf, path, denied in leaf_rows(trees or ()):
+        yield _of_rewriting("leaf", leaf, analysis.offset) | {"path": path, "denied": denied}
 
 
 def _tidied(value: Any) -> Any:
@@ -105,10 +103,11 @@ def as_rows(
     analysis: Analysis,
     splits: Sequence[SimpleSentence] | None = None,
     expansions: Expansions | None = None,
+    trees: Sequence[Logic] | None = None,
 ) -> Iterator[Row]:
-    """A row for each split and each expansion or, given neither, for each conjunct. Each has all
+    """A row for each split, expansion and leaf or, given none, for each conjunct. Each has all
     the `COLUMNS` in order, with None in an empty cell and text on one line."""
     shared = {"sentence_start": analysis.offset, "sentence": analysis.text, "page": analysis.page}
-    for row in _rows(analysis, splits, expansions):
+    for row in _rows(analysis, splits, expansions, trees):
         cells = {name: _tidied(row.get(name, shared.get(name))) for name in COLUMNS}
         yield cells | {"document": analysis.document}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from coord_rank.analysis import Analysis, analysis_of
+from coord_rank.analysis import Analysis, analysis_of, link_outlines
 from coord_rank.lists.coordination import Coordination, Findings
 from coord_rank.lists.itemized import with_lists
 from coord_rank.lists.joiners import PAPER_JOINERS
@@ -14,7 +14,7 @@ from repro.documents.document import ReadOptions
 from repro.runtime import logs
 from repro.runtime.batching import chunks
 from repro.sources import file_sentences
-from repro.text.sentences import Sentence, read_sentences
+from repro.text.sentences import Sentence, in_whole_outlines, read_sentences
 from repro.text.view import View
 
 log = logs.logger(__name__)
@@ -56,12 +56,14 @@ class Predictor:
         shown = {n: shown_words(view) for n, view in views.items() if view.ranges}
         found = self.model.find([words for _, words in shown.values()])
         findings = {n: own.shifted(hidden) for (n, (hidden, _)), own in zip(shown.items(), found)}
-        return [
+        analyses = [
             self._analysis(sentence, findings[n])
             if n in findings
             else analysis_of(sentence, [], reasons[n])
             for n, sentence in enumerate(batch)
         ]
+        link_outlines(analyses)
+        return analyses
 
     def _analysis(self, sentence: Sentence, findings: Findings) -> Analysis:
         view, reader, readings = sentence.view, self.model.reader, None
@@ -73,7 +75,7 @@ class Predictor:
 
     def stream(self, sentences: Iterable[Sentence]) -> Iterator[Analysis]:
         """`analyse` for any number of sentences."""
-        for batch in chunks(sentences, BATCH):
+        for batch in in_whole_outlines(chunks(sentences, BATCH)):
             yield from self.analyse(batch)
 
     def _reason_to_skip(self, sentence: Sentence) -> str | None:

@@ -13,7 +13,7 @@ from repro.text.sentences import Sentence
 
 
 def _written(predictor: Predictor, output: Output, batch: list[Sentence]) -> list[Written]:
-    return [output.write(analysis) for analysis in predictor.analyse(batch)]
+    return output.write(predictor.analyse(batch))
 
 
 def _in_worker(

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span, Token
 
 from coord_rank.analysis import CoordinatedPhrase, TextSpan
 from coord_rank.rewriting.results import Expansion, SimpleSentence
+from coord_rank.spacy.logic import logic
 from coord_rank.spacy.marks import covering
 from coord_rank.spacy.migration import version_1_splits
 from coord_rank.spacy.record import CONJUNCTS, Entry, entries_of
@@ -153,6 +154,7 @@ _GETTERS: dict[tuple[Any, str], Callable[[Any], Any]] = {
     (Doc, "splits"): splits,
     (Doc, "statements"): statements,
     (Doc, "expansions"): expansions,
+    (Doc, "logic"): logic,
     (Span, "statements"): span_statements,
     (Span, "expansions"): span_expansions,
     (Token, "conjuncts"): fellow_conjuncts,

@@ -19,6 +19,7 @@ from coord_rank.lists.meanings import ASSERTED
 from coord_rank.readings.reader import Reading, Readings
 from coord_rank.spacy.marks import Mark, Marks, stored_marks
 from coord_rank.spacy.migration import version_1_marks, version_1_splits
+from coord_rank.spacy.outlines import around_outlines, led_outlines
 from repro.errors import InputError
 from repro.text.sentences import Sentence, read_sentences, sentence_of, text_lines
 from repro.text.tokens import Range
@@ -42,10 +43,11 @@ class Entry(NamedTuple):
 
 
 def sentences_in(doc: Doc, split_hyphens: bool, abbreviations: Sequence[str]) -> list[Sentence]:
-    """The pipeline's sentences if it has any, in the model's own tokens."""
+    """The pipeline's sentences if it has any, but for a lead-in's list, in the model's tokens."""
     if doc.has_annotation("SENT_START"):
-        found = (sentence_of(span.text, span.start_char, split_hyphens) for span in doc.sents)
-        return [sentence for sentence in found if sentence]
+        text, ranges = doc.text, [(span.start_char, span.end_char) for span in doc.sents]
+        outlines = list(led_outlines(text, split_hyphens, abbreviations))
+        return around_outlines(text, ranges, outlines, split_hyphens)
     lines = text_lines(doc.text)
     return list(read_sentences(lines, "", "text", split_hyphens, abbreviations=abbreviations))
 

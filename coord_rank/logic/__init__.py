@@ -1,0 +1,3 @@
+"""Lists and their readings as trees of AND, OR and NOT."""
+
+__all__: list[str] = []

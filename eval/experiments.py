@@ -12,6 +12,7 @@ from bist_conj.given_lists import MIN_SCORE
 from bist_conj.settings import Settings as ParserSettings
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.ranking.settings import COMPONENTS, CandidateSettings, RankerSettings, Settings
+from eval.logic_jobs import logic_jobs
 from eval.records import MOST_SEEDS, Job, file_hash, model_hash, pins
 from eval.span_jobs import span_jobs
 from eval.splitting_jobs import splitting_jobs
@@ -42,7 +43,7 @@ FOLDS = 5
 SIZES = list(product((100, 200, 400), (100, 300)))  # hidden, embedding
 TABLES = (
     "2016-1", "2016-2", "2016-3", "2016-4", "2016-5", "2016-grid",
-    "2017-1", "2017-3", "2017-4", "2017-5", "2017-ours", "spans", "splitting",
+    "2017-1", "2017-3", "2017-4", "2017-5", "2017-ours", "spans", "splitting", "logic",
 )  # fmt: skip
 
 
@@ -165,6 +166,7 @@ def _open_data_only() -> Iterator[Job]:
     yield from _beyond_the_2017_paper()
     yield from span_jobs()
     yield from splitting_jobs()
+    yield from logic_jobs()
     function = "eval.measure.sentence_breaks:compare"
     model = model_hash(coord_rank.models.names.DEFAULT_MODEL)
     files = {"word lists": file_hash(lexicon.PATH), "model": model}

@@ -10,6 +10,7 @@ from eval.tables import (
     given_conjuncts,
     lesser_claims,
     lists,
+    logic,
     paper_2016,
     paper_2017,
     sentence_breaks,
@@ -119,6 +120,7 @@ def _blocks(records: Records) -> Iterator[str]:
     yield from span_model.sections(records)
     yield from lists.sections(records)
     yield from splitting.sections(records)
+    yield from logic.sections(records)
     yield "## Sentence breaks"
     yield from sentence_breaks.sections(records)
     yield "## Speed and memory"

@@ -8,11 +8,11 @@ from eval.splitting_jobs import MIN_SCORE
 from eval.tables.cells import NOT_RUN, table
 
 
-def _part(count: int, total: int) -> str:
+def part(count: int, total: int) -> str:
     return f"{count:,} of {total:,} ({100 * count / max(total, 1):.1f}%)"
 
 
-def _wilson(count: int, total: int) -> str:
+def wilson(count: int, total: int) -> str:
     z = 1.96
     centre = (count + z * z / 2) / (total + z * z)
     half = z * sqrt(count * (total - count) / max(total, 1) + z * z / 4) / (total + z * z)
@@ -26,7 +26,7 @@ def _judged(run: Record | None) -> str:
         labels = run["labels"][name]
         good, total = labels.get("good", 0), sum(labels.values())
         faults = [labels.get(label, 0) for label in ("false", "garbled")]
-        return [total, _part(good, total), _wilson(good, total), *faults]
+        return [total, part(good, total), wilson(good, total), *faults]
 
     titles = {
         "default": "`--split`",
@@ -44,16 +44,16 @@ def _others(records: Records) -> str:
         return written(run) if run else NOT_RUN
 
     def share(run: Record) -> str:
-        return _part(*run["share"]["default"])
+        return part(*run["share"]["default"])
 
     def mentions(run: Record) -> str:
-        return f"{_part(run['expand'], run['mentions'])}; the pattern, {run['pattern']}"
+        return f"{part(run['expand'], run['mentions'])}; the pattern, {run['pattern']}"
 
     def produced(label: str) -> str:
-        return cell("respectively", lambda run: _part(*run["produced"][label]))
+        return cell("respectively", lambda run: part(*run["produced"][label]))
 
     def solved(name: str) -> str:
-        return cell("cases", lambda run: _part(*run["solved"][name]))
+        return cell("cases", lambda run: part(*run["solved"][name]))
 
     def added(run: Record) -> str:
         seconds = run["seconds"]

@@ -16,7 +16,7 @@ from coord_rank.lists.coordination import Coordination
 from coord_rank.lists.tree import tree_of
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading
-from coord_rank.rewriting.check import keeps_the_words
+from coord_rank.rewriting.check import denies_what_is_ruled_out, keeps_the_words
 from coord_rank.rewriting.inflection import base_form
 from coord_rank.rewriting.negation import ruled_out
 from coord_rank.rewriting.parse import Parse
@@ -50,7 +50,7 @@ We met {NP [men without hats] and [women]}. > We met men without hats.|We met wo
 We sell ${QP [2] and [$]}20 maps. > We sell $2 maps.|We sell $20 maps.
 We sell ${QP [2] and $[20]} maps. > We sell $2 maps.|We sell $20 maps.
 We sell ${QP [2] and [20]} maps. > We sell $2 maps.|We sell $20 maps.
-We sell $1, $2, ${QP [3] and [$]}20 maps. > We sell $1 maps.|We sell $2 maps.|We sell $3 maps.|We sell $20 maps.
+We sell ${QP [2], [$3] and [$]}20 maps. > We sell $2 maps.|We sell $3 maps.|We sell $20 maps.
 We saw {QP [2%] and [20]}% falls. > We saw 2% falls.|We saw 20% falls.
 We saw {QP [2] and [2.5]}% falls. > We saw 2% falls.|We saw 2.5% falls.
 {NP:R [Al] and [Bo]} {VP got €{QP:R [7] and [€]}2 million}, respectively. > Al got €7 million.|Bo got €2 million.
@@ -242,6 +242,23 @@ def test_only_parts_of_words_are_put_together(text, pieces, is_kept):
     found = analysis(text)
     parse = Parse(sentence_of(found).view, syntax_of(found))
     assert keeps_the_words(parse, [Piece(*piece) for piece in pieces]) == is_kept
+
+
+@pytest.mark.parametrize(
+    "pieces, is_denied",
+    [
+        ([(0, 7), (15, 21)], True),
+        ([(0, 3), (3, 6, "does not have"), (6, 7), (18, 21)], True),
+        ([(0, 7), (18, 21)], False),
+        ([(0, 3), (3, 6, "does not have"), (6, 7), (15, 21)], False),
+    ],
+)
+def test_what_is_ruled_out_is_negated_once(pieces, is_denied):
+    found = analysis("He has {NP [tea] but no [jam]}")
+    parse = Parse(sentence_of(found).view, syntax_of(found))
+    tree = tree_of([found.coordinations[0]._in_tokens()], parse.words)
+    choice = dict.fromkeys(tidy_lists(parse, tree).values(), 1)
+    assert denies_what_is_ruled_out(parse, choice, [Piece(*p) for p in pieces]) == is_denied
 
 
 def is_of_the_source(word, source):

@@ -112,6 +112,7 @@ See^VB {NP sections {NML [8(1)(a)], [(b)] and [(2)]}}. > See section 8(1)(a).|Se
 See^VB {NP [rule 3.1(b)(ii)] and [(c)]}. > See rule 3.1(b)(ii).|See rule 3.1(c).
 See^VB {NP rule {NML [3(a)(i)], [(b)(i)] and [(iv)]}}. > See rule 3(a)(i).|See rule 3(b)(i).|See rule 3(b)(iv).
 See^VB {NP rule 3{NML [(a)] and [(b)]}}. > See rule 3(a).|See rule 3(b).
+See^VB {NP rule {NML [3(1)(b)] and [(4)]}(a)}. > See rule 3(1)(b).|See rule 3(4)(a).
 See^VB {NP [rule 3(a)] and [(b) the map]}. > See rule 3(a).|See (b) the map.
 “We sell {NP [tea] and [jam]}. > We sell tea.|We sell jam.
 We sell {NP [tea] and [jam]}," she said^VBD. > We sell tea, she said.|We sell jam, she said.
@@ -147,6 +148,8 @@ He {VP:X neither [smokes^VBZ] nor [drinks^VBZ]}. > He does not smoke.|He does no
 {NP:X [The cats] but not [the dog]} {VP bite^VBP}. > The cats bite.|The dog does not bite.
 It {VP sharply^RB reduced {NP:X [pain] but not [fever]}}. > It sharply reduced pain.|It did not sharply reduce fever.
 I've {VP:X neither [taken^VBN it] nor [seen^VBN it]}. > I've not taken it.|I've not seen it.
+She {VP has {NP:X [fever] but no [cough]}}. > She has fever.|She has no cough.
+There {VP is {NP:X neither [food] nor [a bed]}}. > There is no food.|There is not a bed.
 Use^VB {NP:X [oil] but not [water]}. > Use oil.|Do not use water.
 He {VP is not {ADJP:X [old] but [small]}}. > He is not old.|He is small.
 He {VP did^VBD not {VP:X [eat^VB] nor [drink^VB]}}. > He did not eat.|He did not drink.
@@ -168,6 +171,7 @@ He {VP decided {S to {VP buy^VB {NP:X [tea] but not [jam]}}}}.
 He {VP does not like^VB {NP:X [tea] but [jam]}}.
 Is it {ADJP:X neither [old] nor [small]}?
 It {VP made^VBD {UCP:X [jobs] but not [in Ely]}}.
+He {VP drinks^VBZ {NP:X [tea] but never [wine]}}.
 He {VP forsook^VBD {NP:X [tea] but not [jam]}}.
 """
 
@@ -341,6 +345,20 @@ def test_a_denial_is_in_the_record_and_the_rows(mark, denied):
     found = analysis(f"She has no {{NP:E{mark} [fever] or [cough]}}.")
     assert found.to_dict()["coordinations"][0]["denied"] is denied
     assert [row["denied"] for row in Output("csv").rows(found)] == [denied, denied]
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("“We came.", "We came."),
+        ('We left," she said.', "We left, she said."),
+        ('It is 3" of “tin”.', None),
+        ('See memo,"Piracy," May 1.', None),
+        ('"', None),
+    ],
+)
+def test_a_sentence_that_stays_whole_loses_only_a_stray_quotation_mark(text, expected):
+    assert texts(text) == [expected or text]
 
 
 def test_too_many_splits_leave_the_sentence_whole():

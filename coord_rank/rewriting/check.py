@@ -51,10 +51,13 @@ def may_expand(parse: Parse, node: TidyList, phrase: Span) -> bool:
 
 
 def denies_what_is_ruled_out(parse: Parse, choice: Choice, pieces: Sequence[Piece]) -> bool:
-    """Whether a statement has a negation for each conjunct in it that its joiner rules out."""
-    texts = (parse.text[start:end] if new is None else new for start, end, new in pieces)
+    """Whether a statement has a negation for each conjunct in it that its joiner rules out, and
+    no second one that would undo a negation that was written in."""
     needed = sum(number in ruled_out(parse, node) for node, number in choice.items())
-    return not needed or len(NEGATION.findall("".join(texts))) >= needed
+    copied = "".join(parse.text[start:end] if new is None else " " for start, end, new in pieces)
+    written = " ".join(new for _, _, new in pieces if new)
+    old, new = (len(NEGATION.findall(text)) for text in (copied, written))
+    return not needed or (old + new == needed if new else old >= needed)
 
 
 def keeps_the_words(parse: Parse, pieces: Sequence[Piece]) -> bool:

@@ -111,7 +111,10 @@ def denial(context: Context, number: int, agreed: Changes) -> Changes | None:
         return None  # "not just A and B" denies them jointly
     if number not in denied:
         return {}
-    if not negators(parse, before[number]) and "nor" not in node.joiners:
+    joining = {parse.words[at] for at in negators(parse, before[number])}
+    if not joining <= {"not", "neither", "nor", "rather", "instead"}:  # a split keeps any other
+        return {} if joining == {"no"} or node.of_predicates else None
+    if not joining and "nor" not in node.joiners:
         return None  # the negation is not among the words that a split leaves out
     if node.of_sentences:
         return _uninverted(parse, *node.conjuncts[number]) if node.start == 0 < number else None
@@ -121,4 +124,7 @@ def denial(context: Context, number: int, agreed: Changes) -> Changes | None:
     is_prepositional = {parse.tags[start] == "IN" for start, _ in node.conjuncts}
     if len(is_prepositional) > 1:
         return None  # "made jobs, but not in Ely": the one conjunct does not replace the other
-    return _negated(parse, verb, agreed.get(verb) or parse.words[verb])
+    word = agreed.get(verb) or parse.words[verb]
+    if parse.tag(verb - 1) == "EX" and parse.tags[node.conjuncts[number][0]] not in ("DT", "CD"):
+        return {verb: f"{word} no"} if verb + 1 == node.start else None
+    return _negated(parse, verb, word)

@@ -80,10 +80,7 @@ class Numerals:
         return start, end
 
     def with_their_signs(self, conjuncts: Sequence[Span]) -> list[Span]:
-        """*$ [5] and [$] 10* becomes *[$ 5] and [$ 10]*; a sign that is written once is shared.
-
-        A list of amounts also takes in those that stand before it, with only commas between.
-        """
+        """*$ [5] and [$] 10* becomes *[$ 5] and [$ 10]*; a sign that is written once is shared."""
         letters = self._letters
         spans = [(a, b + (letters[b - 1 : b + 1] == "$D")) for a, b in conjuncts]
         spans[1:] = [(a - (letters[a - 1 : a + 1] == "$D"), b) for a, b in spans[1:]]
@@ -93,20 +90,8 @@ class Numerals:
             spans[0] = start - 1, end
         if letters[end - 1] == letters[last : last + 1] == "%":
             spans[-1] = first, last + 1
-        if all(letters[a:b] == "$D" for a, b in spans):
-            while spans[0][0] >= 3 and self._is_an_item(spans[0][0] - 3):
-                spans.insert(0, (spans[0][0] - 3, spans[0][0] - 1))
         are_apart = all(one[1] < other[0] for one, other in zip(spans, spans[1:]))
         return spans if are_apart else list(conjuncts)
-
-    def _is_an_item(self, at: int) -> bool:
-        """The *$ 5 ,* of *$ 5 , $ 10 and $ 20*."""
-        return self._letters[at : at + 2] == "$D" and self._words[at + 2] == ","
-
-    def are_one(self, conjuncts: Sequence[Span]) -> bool:
-        """Whether a conjunct starts or ends inside a number that has an *and*."""
-        edges = [edge for conjunct in conjuncts for edge in conjunct]
-        return any(start < edge < end for start, end in self.joined for edge in edges)
 
     def are_cut(self, conjuncts: Sequence[Span]) -> bool:
         """Whether one conjunct in the place of all would state a number that the sentence does not.
@@ -114,7 +99,8 @@ class Numerals:
         The outer edges may part a number from what all can share: *$ [4] and [1] billion*.
         """
         start, *inner, end = (edge for conjunct in conjuncts for edge in conjunct)
-        if self.are_one(conjuncts) or any(map(self._is_inside, inner)):
+        is_joined = any(a < edge < b for a, b in self.joined for edge in (start, *inner, end))
+        if is_joined or any(map(self._is_inside, inner)):
             return True
         if self._is_inside(start) and (
             self._letters[start - 1] != "$" or any(self._letters[a] != "D" for a, _ in conjuncts)

@@ -17,8 +17,9 @@ def paired_and_stray(view: View, quotes: Iterable[int]) -> tuple[list[int], list
         mark = view.text[start:end]
         before, after = view.text[start - 1 : start], view.text[end : end + 1]
         opened = unclosed.setdefault(plain(mark), [])
-        starts_a_word = before in " ([—" and (bool(after.strip()) or not opened)
-        if mark in ("“", "‘", "``") or (mark in ('"', "'", "''") and starts_a_word):
+        starts_a_word = after.isalnum() and not before.isalnum()
+        opens = starts_a_word or (before in " ([—" and not opened)
+        if mark in ("“", "‘", "``") or (mark in ('"', "'", "''") and opens):
             opened += [] if plain(mark) == "'" and after.isdigit() else [at]
         elif opened:
             paired += [opened.pop(), at]

@@ -26,7 +26,7 @@ from coord_rank.rewriting.negation import ruled_out
 from coord_rank.rewriting.pairing import Pairing, may_be_a_partner, pairings
 from coord_rank.rewriting.parse import Parse, contains, overlaps
 from coord_rank.rewriting.results import Expansion, SimpleSentence
-from coord_rank.rewriting.statement import sentence_pieces
+from coord_rank.rewriting.statement import sentence_pieces, whole_sentence
 from coord_rank.rewriting.substitution import Choice, choices, take
 from coord_rank.rewriting.tidy_list import TidyList, can_be_cut, tidy_lists
 from coord_rank.rewriting.word_parts import completed, slashed
@@ -109,7 +109,7 @@ class Splitter:
             failed = made[drafts.index(None)]
             alone = [n for n in failed if not self._statement({n: failed[n]}, kept)]
             del scores[min(alone or failed, key=scores.__getitem__)]
-        return [self._written(SimpleSentence, [Piece(0, len(self._view.text))])]
+        return [self._written(SimpleSentence, whole_sentence(self._view, kept))]
 
     def _written(
         self,

@@ -19,11 +19,12 @@ from coord_rank.rewriting.parse import (
     Parse,
     contains,
 )
+from coord_rank.rewriting.quotation import paired_and_stray
 from coord_rank.rewriting.substitution import Choice, is_left, take
 from coord_rank.rewriting.tidy_list import TidyList
 from repro.text.sentences import marker_length
 from repro.text.tokens import Range
-from repro.text.view import Piece
+from repro.text.view import Piece, View
 
 _FIRST_WORD = re.compile(r"""[\s"'“‘(]*(\w*)""")
 
@@ -45,8 +46,8 @@ def _drop_closing_comma(draft: Draft, context: Context) -> None:
         return
     if right[0].text == parse.words[node.gaps[0][0]]:
         is_object = right[1].label in NOMINALS and parse.tags[node.end - 1] not in NOMINALS
-        is_verb = parse.tags[right[1].start] in FINITE | {"TO"} or right[1] == context.predicate
-        goes_on = is_object or is_verb or right[0].text != ","
+        is_verb = right[1].label in FINITE or right[1] == context.predicate
+        goes_on = is_object or is_verb or right[0].text != "," or parse.word(node.end + 1) == "to"
         if goes_on and parse.text[parse.ranges[node.end][1]].isspace():
             draft.drop(_with_space(parse, node.end))
 
@@ -134,6 +135,15 @@ def _repair_end_mark(draft: Draft, parse: Parse, choice: Choice) -> list[Piece]:
         draft.drop(mark)  # after "etc." or "Inc."
     draft.replace(mark, own)
     return []
+
+
+def whole_sentence(view: View, protected: Sequence[Range]) -> list[Piece]:
+    """Without tags to tell apostrophes by, only a double quotation mark is known to be stray."""
+    draft = Draft(view.text, (0, len(view.text)), protected)
+    quotes = [at for at, word in enumerate(view.words) if word in ('"', "“", "”")]
+    for at in paired_and_stray(view, quotes)[1] if len(quotes) < len(view.words) else ():
+        draft.drop(view.ranges[at])
+    return draft.pieces()
 
 
 def sentence_pieces(

@@ -1,6 +1,7 @@
 """The lists of a tree, with their edges tidied so that a conjunct can stand for the whole."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
@@ -10,6 +11,7 @@ from coord_rank.lists.tree import ListNode, ListTree
 from coord_rank.rewriting import function_words
 from coord_rank.rewriting.inflection import PAST_ONLY
 from coord_rank.rewriting.parse import ADVERBS, FINITE, VERBS, Parse, contains
+from coord_rank.rewriting.word_parts import reference_end
 
 _CLOSING = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'"}
 _AFTERTHOUGHT = re.compile(r"(, (so|which)|[;:]) .*|(, )?respectively|\(.*\)")
@@ -39,9 +41,7 @@ class TidyList:
 
     @property
     def as_found(self) -> tuple[Span, ...]:
-        """The conjuncts as the model gave them, unless it missed some."""
-        found = self.links[0].conjuncts
-        return found if len(found) == len(self.conjuncts) else self.conjuncts
+        return self.links[0].conjuncts
 
     @property
     def gaps(self) -> list[Span]:
@@ -144,7 +144,9 @@ def _tidied(parse: Parse, found: Coordination) -> tuple[Span, ...]:
         floor = conjuncts[number - 1][1] if number else 0
         ceiling = conjuncts[number + 1][0] if conjuncts[number + 1 :] else len(parse.words)
         conjuncts[number] = _with_its_marks(parse, conjunct, (floor, ceiling))
-    return tuple(conjuncts)
+    last, stop = conjuncts[-1]
+    stop = bisect_left(parse.ranges, (reference_end(parse.text, parse.ranges[stop - 1][1]),))
+    return (*conjuncts[:-1], (last, stop))
 
 
 def _type(parse: Parse, found: Coordination) -> str:

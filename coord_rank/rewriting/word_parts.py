@@ -78,6 +78,13 @@ def _reference(text: str, conjuncts: Sequence[Range]) -> list[Range]:
     return [(start, end) for start, end in ranges if start < end]
 
 
+def reference_end(text: str, end: int) -> int:
+    """Past the rest of a reference that a conjunct stops inside: *[(4)](a)*."""
+    while text[end - 1] == ")" and (further := _SUBDIVISION.match(text, end)):
+        end = further.end()
+    return end
+
+
 def completed(text: str, conjuncts: Sequence[Range], number: int) -> list[Range] | None:
     """The ranges that spell a conjunct in full, or None if half a word cannot be made whole."""
     start, end = conjuncts[number]

@@ -30,7 +30,7 @@ from coord_rank.training.examples import (
 )
 from coord_rank.training.from_labels import labelled_example
 from repro.corpora.conll import ConllSentence, read_treebank
-from repro.corpora.download import data_folder
+from repro.corpora.download import derived_file
 from repro.corpora.named import SPLITS, TREE_CORPORA, dependency_files, has_split
 from repro.errors import InputError
 from repro.storage import weights_by_name
@@ -128,10 +128,7 @@ def _answerable(sentence: Annotated) -> Annotated:
 
 
 def labelled_file(split: str) -> Path:
-    path = data_folder() / LABELLED / f"{split}.jsonl"
-    if not path.is_file():
-        raise InputError(f"{path}: is missing, and has no download; see docs/corpora.md")
-    return path
+    return derived_file(LABELLED, f"{split}.jsonl")
 
 
 def corpus_parts(corpus: str, with_test: bool) -> dict[str, Part]:

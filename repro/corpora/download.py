@@ -32,6 +32,14 @@ def data_folder() -> Path:
     return Path(os.environ.get("COORD_DATA") or pooch.os_cache("conjuncts")).expanduser()
 
 
+def derived_file(corpus: str, name: str) -> Path:
+    """A file of a corpus that has no download."""
+    path = data_folder() / corpus / name
+    if not path.is_file():
+        raise InputError(f"{path}: is missing, and has no download; see docs/corpora.md")
+    return path
+
+
 @dataclass(frozen=True)
 class Source:
     """Where a corpus comes from. `url` is a folder of files, or a .tar.gz with one top folder.

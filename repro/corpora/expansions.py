@@ -1,10 +1,15 @@
-"""Corpora that spell out what a coordination stands for: BC5CDR and NatResNLI."""
+"""Corpora that spell out what a coordination stands for: BC5CDR, Chia and NatResNLI."""
 
+import json
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from repro.corpora.download import Source
+import pooch
+
+from repro.corpora.download import Source, derived_file
+from repro.errors import InputError
 from repro.runtime.files import read_lines
 from repro.storage.settings import fingerprint
 
@@ -22,7 +27,7 @@ _BC5CDR = {
 
 
 class Mention(NamedTuple):
-    """Characters `start:end` of a title or an abstract, and the mentions that they stand for."""
+    """Characters `start:end` of a passage, and the mentions that they stand for."""
 
     passage: str
     start: int
@@ -42,18 +47,22 @@ class Inference(NamedTuple):
     label: str
 
 
-def _source(corpus: str) -> Source:
+def _checksums(corpus: str) -> dict[str, str]:
     checksums = Path(__file__).parent / "checksums" / f"{corpus}.sha256"
     lines = checksums.read_text(encoding="utf-8").splitlines()
-    return Source(corpus, _URLS[corpus], {name: sha for sha, name in map(str.split, lines)})
+    return {name: sha for sha, name in map(str.split, lines)}
+
+
+def _source(corpus: str) -> Source:
+    return Source(corpus, _URLS[corpus], _checksums(corpus))
 
 
 def pin(corpus: str) -> str:
-    return fingerprint(_source(corpus).checksums)
+    return fingerprint(_checksums(corpus))
 
 
-def composite_mentions(split: str) -> Iterator[Mention]:
-    """PubTator's offsets count the title, one space and the abstract."""
+def _abstracts_mentions(split: str) -> Iterator[Mention]:
+    """All of BC5CDR's. PubTator's offsets count the title, one space and the abstract."""
     (path,) = _source("bc5cdr").fetch([_BC5CDR[split]])
     title = abstract = ""
     for line in read_lines(path):
@@ -61,10 +70,38 @@ def composite_mentions(split: str) -> Iterator[Mention]:
         if len(columns) == 1 and columns[0]:
             _, kind, text = columns[0].split("|", 2)
             title, abstract = (text, "") if kind == "t" else (title, text)
-        elif len(columns) > 6 and columns[6]:
+        elif len(columns) > 5:
             start, end = int(columns[1]), int(columns[2])
             passage, shift = (title, 0) if start < len(title) else (abstract, len(title) + 1)
-            yield Mention(passage, start - shift, end - shift, columns[6].split("|"))
+            parts = columns[6].split("|") if len(columns) > 6 and columns[6] else []
+            yield Mention(passage, start - shift, end - shift, parts)
+
+
+def composite_mentions(split: str) -> list[Mention]:
+    """Those of BC5CDR's that list their parts."""
+    return [mention for mention in _abstracts_mentions(split) if mention.parts]
+
+
+def joined_mentions(split: str) -> list[Mention]:
+    """Two of BC5CDR's simple mentions with a joiner between them, as one span that shares nothing:
+    *nausea and liver failure*. Two single words are left out, since they have no word to share."""
+    found = {}
+    for left, right in pairwise(_abstracts_mentions(split)):
+        is_joined = left.passage[left.end : right.start] in (" and ", " or ", " and/or ")
+        if is_joined and left.passage == right.passage and not (left.parts or right.parts):
+            both = Mention(left.passage, left.start, right.end, [left.text, right.text])
+            if any(" " in part for part in both.parts):
+                found[both.text.lower()] = both
+    return list(found.values())
+
+
+def criteria_mentions(split: str) -> list[Mention]:
+    """Chia's, each in its line of a trial's criteria. Some parts leave out words of the span."""
+    path = derived_file("chia", f"{split}.jsonl")
+    if pooch.file_hash(str(path)) != _checksums("chia")[path.name]:
+        raise InputError(f"{path}: differs from the pinned version of chia")
+    records = map(json.loads, read_lines(path))
+    return [Mention(r["text"], r["start_char"], r["end_char"], r["parts"]) for r in records]
 
 
 def respective_inferences() -> list[Inference]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from coord_rank.mentions.choice import WEIGHTS_FILE
 from coord_rank.models.names import DEFAULT_MODEL
 from eval.records import Job, file_hash, model_hash, pins
 from repro.corpora import expansions
@@ -22,7 +23,10 @@ def splitting_jobs() -> Iterator[Job]:
     labels = {"labels": file_hash(LABELS_FILE)}
     yield job("faithfulness", prose | labels, split="test", min_score=MIN_SCORE)
     for split in ("dev", "test"):
-        yield job(f"mentions-{split}", {"bc5cdr": expansions.pin("bc5cdr")}, split=split)
+        for corpus, source in (("bc5cdr", "bc5cdr"), ("joined", "bc5cdr"), ("chia", "chia")):
+            inputs = {source: expansions.pin(source), "weights": file_hash(WEIGHTS_FILE)}
+            name, has_no_download = f"mentions-{corpus}-{split}", corpus == "chia"
+            yield job(name, inputs, kept=has_no_download, corpus=corpus, split=split)
     yield job("respectively", {"natresnli": expansions.pin("natresnli")})
     yield job("cases", {}, kept=True)
     yield job("added_time", prose)

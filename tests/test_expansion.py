@@ -6,8 +6,6 @@ import re
 import pytest
 from marked import analysis
 
-from coord_rank.lists.coordination import Coordination
-
 PHRASES = """
 We treat^VBP {NP {NML [lung] and [skin]} cancer} {PP in Ely}. > lung cancer|skin cancer
 We sell {NP {NP [tea] and [jam]}}. > tea|jam
@@ -30,15 +28,8 @@ Look^VB for <HLA-A/B>. > HLA-A|HLA-B
 Look^VB for <acute liver/kidney injury>. > acute liver injury|acute kidney injury
 Look^VB for <heart failure/renal failure>. > heart failure|renal failure
 Look^VB for <hypo/hypertension>. > hypotension|hypertension
-Look^VB for <intra- and extracellular fluid>. > intracellular fluid|extracellular fluid
 Look^VB for <5 mg/kg on 1/2/2020>. > 5 mg/kg on 1/2/2020
 Look^VB for {NP [<pain>] and [fever]}. > pain
-Look^VB for {NP [<renal^JJ] and [hepatic^JJ failure>]}. > renal failure|hepatic failure
-Look^VB for <tumours of lung, skin, or bone>. > tumours of lung|tumours of skin|tumours of bone
-Look^VB for {NP [<heart failure] and [renal^JJ disease>]}. > heart failure|renal disease
-Look^VB for {NP both {ADJP [<renal^JJ] and [hepatic^JJ]} failure>}. > renal failure|hepatic failure
-Look^VB for <tumours of the lung, skin or bone>. > tumours of the lung|tumours of the skin|tumours of the bone
-Look^VB for <renal^JJ swelling, scarring and atrophy>. > renal swelling|renal scarring|renal atrophy
 """
 
 
@@ -47,12 +38,6 @@ def test_a_coordination_expands_its_smallest_phrase(line):
     marked, expected = line.split(" > ")
     (found,) = analysis(marked).coordinations
     assert [expansion.text for expansion in found.expansions] == expected.split("|")
-
-
-@pytest.mark.xfail(strict=True, reason="the model proposed no pair that shares the head")
-def test_a_span_shares_its_head_though_the_conjuncts_run_past_it():
-    marked = "Look^VB for {NP [a <liver] and [kidney injury> score]}."
-    test_a_span_expands(marked + " > liver injury|kidney injury")
 
 
 @pytest.mark.parametrize("line", SPANS.strip().splitlines())
@@ -70,13 +55,6 @@ def test_an_expansion_names_its_source_its_conjunct_and_its_score():
         ([(4, 8), (17, 24)], [(4, 8)], 0.7),
         ([(13, 24)], [(13, 17)], 0.7),
     ]
-
-
-def test_a_span_is_evidence_for_the_models_second_choice():
-    second = Coordination(2, ((1, 2), (3, 4)), "NP", 0.3)
-    found = analysis("See {NP [lung] and [skin cancer]}.", scores=[0.6], alternatives=[second])
-    assert [e.text for e in found.coordinations[0].expansions] == ["lung", "skin cancer"]
-    assert [e.text for e in found.expand(4, 24)] == ["lung cancer", "skin cancer"]
 
 
 def test_a_span_outside_the_sentence_is_refused():

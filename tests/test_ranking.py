@@ -6,7 +6,7 @@ from conftest import tree
 
 from coord_rank.gold.splits import Splits
 from coord_rank.gold.trees import annotate
-from coord_rank.lists.coordination import Coordination, join_chains
+from coord_rank.lists.coordination import Coordination
 from coord_rank.pcfg.settings import GrammarSettings
 from coord_rank.ranking.baseline import one_best
 from coord_rank.ranking.candidates import (
@@ -17,7 +17,7 @@ from coord_rank.ranking.candidates import (
     parser_features,
 )
 from coord_rank.ranking.classifiers import Classifier, coordinator_examples
-from coord_rank.ranking.pipeline import Networks
+from coord_rank.ranking.pipeline import Networks, join_chains
 from coord_rank.ranking.ranker import Ranker
 from coord_rank.ranking.replacement import connection_points
 from coord_rank.ranking.settings import (

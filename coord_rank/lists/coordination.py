@@ -121,20 +121,3 @@ def crosses(one: Span, other: Span) -> bool:
 
 def is_punctuation(word: str) -> bool:
     return not word.strip(",;:.!?\"'`()[]{}-/")
-
-
-def join_chains(found: Sequence[Coordination]) -> list[Coordination]:
-    """In `A and B and C` the coordinators share a conjunct, so each gets all three."""
-    chains: list[list[Coordination]] = []
-    for coordination in found:
-        for chain in chains:
-            if chain[-1].conjuncts[-1] == coordination.inner[0]:
-                chain.append(coordination)
-                break
-        else:
-            chains.append([coordination])
-    joined = []
-    for chain in chains:
-        conjuncts = (*chain[0].conjuncts, *(link.conjuncts[-1] for link in chain[1:]))
-        joined += [replace(link, conjuncts=conjuncts) for link in chain]
-    return sorted(joined, key=lambda coordination: coordination.coordinator)

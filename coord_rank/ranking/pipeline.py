@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from coord_rank.lists.coordination import Coordination, Findings, join_chains
+from coord_rank.lists.coordination import Coordination, Findings
 from coord_rank.lists.joiners import coordinator_positions
 from coord_rank.pcfg.grammar import Grammar
 from coord_rank.pcfg.parser import MAX_TOKENS, Parser
@@ -51,6 +51,23 @@ class Networks:
         for (n, coordination), chance in zip(chosen, self.noun_phrase.probabilities(windows)):
             found[n].append(replace(coordination, type="NP") if chance > 0.5 else coordination)
         return [join_chains(coordinations) for coordinations in found]
+
+
+def join_chains(found: Sequence[Coordination]) -> list[Coordination]:
+    """In `A and B and C` the coordinators share a conjunct, so each gets all three."""
+    chains: list[list[Coordination]] = []
+    for coordination in found:
+        for chain in chains:
+            if chain[-1].conjuncts[-1] == coordination.inner[0]:
+                chain.append(coordination)
+                break
+        else:
+            chains.append([coordination])
+    joined = []
+    for chain in chains:
+        conjuncts = (*chain[0].conjuncts, *(link.conjuncts[-1] for link in chain[1:]))
+        joined += [replace(link, conjuncts=conjuncts) for link in chain]
+    return sorted(joined, key=lambda coordination: coordination.coordinator)
 
 
 class Pipeline:

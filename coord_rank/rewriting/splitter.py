@@ -9,7 +9,9 @@ from typing import TypeVar
 
 from coord_rank.lists.coordination import Coordination, Syntax
 from coord_rank.lists.meanings import ASSERTED, EACH, EXCLUDED, NAME, READINGS, RESPECTIVELY
+from coord_rank.lists.spelling import model_words
 from coord_rank.lists.tree import ListNode, tree_of
+from coord_rank.mentions.choice import Chooser, lists_in
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading
 from coord_rank.rewriting.check import (
@@ -21,7 +23,6 @@ from coord_rank.rewriting.check import (
 from coord_rank.rewriting.context import Context
 from coord_rank.rewriting.draft import Draft
 from coord_rank.rewriting.enclosing import enclosing_phrase, whole_name
-from coord_rank.rewriting.expansion import JOINING_WORDS, coordinations_in
 from coord_rank.rewriting.negation import ruled_out
 from coord_rank.rewriting.pairing import Pairing, may_be_a_partner, pairings
 from coord_rank.rewriting.parse import Parse, contains, overlaps
@@ -188,9 +189,9 @@ class Splitter:
         made = [self._expansion(extent, {node: n}) for n, extent in enumerate(extents)]
         return self._all_or_whole(made, whole)
 
-    def expand(self, start: int, end: int) -> list[Expansion]:
+    def expand(self, start: int, end: int, choose: Chooser = lists_in) -> list[Expansion]:
         extent = self._view.from_source(start, end)
-        chosen = list(islice(choices(self._lists_in(extent)), MAX_SPLITS + 1))
+        chosen = list(islice(choices(self._lists_in(extent, choose)), MAX_SPLITS + 1))
         slashes = slashed(self._view.text, extent)
         if len(chosen) * prod(map(len, slashes)) > MAX_SPLITS:
             return [self._whole(extent)]
@@ -210,26 +211,20 @@ class Splitter:
         passed = [expansion for expansion in made if expansion]
         return passed if len(passed) == len(made) else [self._whole(extent)]
 
-    def _lists_in(self, extent: Range) -> list[TidyList]:
+    def _lists_in(self, extent: Range, choose: Chooser) -> list[TidyList]:
         inside = [at for at, token in enumerate(self._view.ranges) if overlaps(token, extent)]
         if not inside:
             return []
         span = inside[0], inside[-1] + 1
-        words = {word.lower() for word in self._view.words[span[0] + 1 : span[1] - 1]}
-        if JOINING_WORDS.isdisjoint(words) and not any(contains(span, c.whole) for c in self.found):
+        if not (links := choose(self.interpreted, span)):
             return []
-        links = coordinations_in(self._parse, span, self.found, self._syntax.alternatives)
-        names = {c.coordinator for c in self.found if self._is_name(c)}
-        tree = tree_of([c for c in links if c.coordinator not in names], self._parse.words)
+        tree = tree_of(links, model_words(self._view.words))
         return [
             node
             for node in tidy_lists(self._parse, tree).values()
             if contains(span, (node.conjuncts[0][0], node.end))
             if can_be_cut(self._parse, node) and may_expand(self._parse, node, span)
         ]
-
-    def _is_name(self, link: Coordination) -> bool:
-        return self.interpreted.reading(link.coordinator).label == NAME
 
     def _expansion(
         self, extent: Range, choice: Choice, slashes: Sequence[tuple[list[Range], int]] = ()

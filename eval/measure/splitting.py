@@ -13,7 +13,13 @@ from eval.measure import drawing
 from eval.records import Record
 from eval.splitting_jobs import LABELS_FILE
 from repro.corpora.download import data_folder
-from repro.corpora.expansions import Mention, composite_mentions, respective_inferences
+from repro.corpora.expansions import (
+    Mention,
+    composite_mentions,
+    criteria_mentions,
+    joined_mentions,
+    respective_inferences,
+)
 from repro.errors import InputError
 from repro.runtime.files import read_lines
 from repro.storage.run_folder import read_json
@@ -53,12 +59,27 @@ def expanded(mention: Mention, analyses: Iterable[coord_rank.Analysis]) -> list[
     return []
 
 
-def mentions(folder: Path, split: str) -> Record:
-    listed = [m for m in composite_mentions(split) if _COORDINATOR.search(m.text)]
+def keeps_every_word(mention: Mention) -> bool:
+    """Whether each word of its span but the joiners is in one of its parts."""
+
+    def words(text: str) -> set[str]:
+        return set(re.findall(r"\w+", text.lower()))
+
+    return words(mention.text) - {"and", "or"} <= words(" ".join(mention.parts))
+
+
+def mentions(folder: Path, corpus: str, split: str) -> Record:
+    if corpus == "chia":
+        listed = criteria_mentions(split)
+    elif corpus == "joined":
+        listed = joined_mentions(split)
+    else:
+        listed = [m for m in composite_mentions(split) if _COORDINATOR.search(m.text)]
     passages = list(dict.fromkeys(mention.passage for mention in listed))
     analyses = dict(zip(passages, coord_rank.load().pipe(passages)))
     return {
         "mentions": len(listed),
+        "keep_every_word": sum(map(keeps_every_word, listed)),
         "expand": sum(sorted(expanded(m, analyses[m.passage])) == sorted(m.parts) for m in listed),
         "pattern": sum(sorted(by_pattern(m.text)) == sorted(m.parts) for m in listed),
     }

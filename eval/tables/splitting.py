@@ -47,7 +47,8 @@ def _others(records: Records) -> str:
         return part(*run["share"]["default"])
 
     def mentions(run: Record) -> str:
-        return f"{part(run['expand'], run['mentions'])}; the pattern, {run['pattern']}"
+        others = f"the pattern, {run['pattern']}; {run['keep_every_word']} keep every word"
+        return f"{part(run['expand'], run['mentions'])}; {others}"
 
     def produced(label: str) -> str:
         return cell("respectively", lambda run: part(*run["produced"][label]))
@@ -61,8 +62,12 @@ def _others(records: Records) -> str:
 
     rows = [
         ["MCTB and GUM test: sentences with an *and* that split", cell("faithfulness", share)],
-        ["BC5CDR dev: mentions expanded exactly", cell("mentions-dev", mentions)],
-        ["BC5CDR test: mentions expanded exactly", cell("mentions-test", mentions)],
+        ["BC5CDR dev: mentions expanded exactly", cell("mentions-bc5cdr-dev", mentions)],
+        ["BC5CDR test: mentions expanded exactly", cell("mentions-bc5cdr-test", mentions)],
+        ["BC5CDR dev: joined mentions told apart", cell("mentions-joined-dev", mentions)],
+        ["BC5CDR test: joined mentions told apart", cell("mentions-joined-test", mentions)],
+        ["Chia dev: mentions expanded exactly", cell("mentions-chia-dev", mentions)],
+        ["Chia test: mentions expanded exactly", cell("mentions-chia-test", mentions)],
         ["NatResNLI: entailed statements produced", produced("entailment")],
         ["NatResNLI: contradicted statements produced", produced("contradiction")],
         ["Cases of kinds that are hard to split (dev)", solved("failures")],
@@ -84,8 +89,13 @@ def sections(records: Records) -> Iterator[str]:
     )
     yield _judged(records.get("split-faithfulness"))
     yield (
-        "A BC5CDR mention counts if it has an *and* or an *or* and listed parts, and is right if "
-        "`Analysis.expand` on its span gives just those parts. The pattern takes the single words "
+        "A BC5CDR mention counts if it has an *and* or an *or* and listed parts. Chia's all share "
+        "words across one. A mention is right if `Analysis.expand` on its span gives just those "
+        "parts. Some listed parts drop a word of the span, which `expand` does not, so each row "
+        "counts the mentions whose parts keep every word. The weights of `expand` were fitted on "
+        "BC5CDR's dev, Chia's train and the labelled lists' dev. Joined mentions are two with an "
+        "*and* or an *or* between them, given as one span: *nausea and liver failure*. "
+        "The pattern takes the single words "
         "around the coordinator for conjuncts. A NatResNLI statement counts if a split has it word "
         "for word. The cases are model-written sentences with model-labelled answers, which the "
         "rules were tuned on and which are not distributed. Time is on the dev sentences of MCTB "

@@ -10,6 +10,7 @@ from coord_rank.lists.meanings import ASSERTED, NAME, READINGS
 from coord_rank.lists.terms import Terms
 from coord_rank.logic.formula import Logic
 from coord_rank.logic.outline import Outline, outlines_in
+from coord_rank.mentions.choice import lists_as_found
 from coord_rank.models.loading import from_the_default
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading, Readings
@@ -216,7 +217,7 @@ def readings_of(analysis: Analysis) -> Readings:
 
 def term_ranges(analysis: Analysis, terms: Terms) -> list[Range]:
     """Where the terms stand in its text, whatever markup is between their words."""
-    if not terms or not analysis.coordinations:
+    if not terms:
         return []
     view = analysis._current_splitter().sentence.view
     return [view.to_source(*span) for span in terms.ranges_in(view.text)]
@@ -233,6 +234,11 @@ def with_names(analysis: Analysis, names: Sequence[Range]) -> Analysis:
         is_cut = any(start < at < end for start, end in names for at in edges)
         readings[phrase.coordinator.start] = reading._replace(label=NAME) if is_cut else reading
     return analysis_of(known.sentence, known.found, analysis.skipped, known.syntax, readings)
+
+
+def expand_as_found(analysis: Analysis, start_char: int, end_char: int) -> list[Expansion]:
+    """`expand`, with the sentence's own lists: for a range that is no recogniser's mention."""
+    return analysis._current_splitter().expand(start_char, end_char, lists_as_found)
 
 
 def analysis_of(

@@ -107,8 +107,11 @@ class Component:
         sentences = (record.sentences_in(doc, hyphens, self.abbreviations) for doc in unread)
         for analyses, doc in zip(map_groups(predictor.stream, sentences, batch_size), waiting):
             entities = doc.ents if self.keep_entities else ()
-            kept = (_entities_in(a, entities) + term_ranges(a, self.keep) for a in analyses)
-            record.store(doc, [record.Entry(a, options, keep) for a, keep in zip(analyses, kept)])
+            entries = [
+                record.Entry(a, options, _entities_in(a, entities), term_ranges(a, self.keep))
+                for a in analyses
+            ]
+            record.store(doc, entries)
             yield doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

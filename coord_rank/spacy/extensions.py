@@ -3,18 +3,20 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span, Token
 
 from coord_rank.analysis import CoordinatedPhrase, TextSpan
 from coord_rank.rewriting.results import Expansion, SimpleSentence
+from coord_rank.spacy.entities import Entity, ExpandedEntity, as_it_is, expanded_entities
 from coord_rank.spacy.logic import logic
 from coord_rank.spacy.marks import covering
 from coord_rank.spacy.migration import version_1_splits
 from coord_rank.spacy.record import CONJUNCTS, Entry, entries_of
 
-R = TypeVar("R", SimpleSentence, Expansion)
+R = TypeVar("R", SimpleSentence, Expansion, ExpandedEntity)
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,30 @@ def span_expansions(span: Span) -> list[Expansion]:
     return found
 
 
+def expanded_ents(doc: Doc) -> list[ExpandedEntity]:
+    """An entity that is not within one sentence comes through as it is."""
+    found = []
+    for offset, spans in groupby(doc.ents, _offset_of_its_sentence):
+        shift = offset or 0
+        entities = [Entity(s.start_char - shift, s.end_char - shift, s.label_) for s in spans]
+        if offset is None:
+            found += [as_it_is(doc.text, entity) for entity in entities]
+            continue
+        (entry,) = _touched(doc, offset, offset + 1)
+        least = entry.options.min_score or 0
+        mentions = expanded_entities(entry.analysis, entities, least, entry.terms)
+        found += [_in_doc(entry, mention) for mention in mentions]
+    return found
+
+
+def _offset_of_its_sentence(span: Span) -> int | None:
+    for entry in _touched(span.doc, span.start_char, span.end_char):
+        start = entry.analysis.offset
+        if start <= span.start_char and span.end_char <= start + len(entry.analysis.text):
+            return start
+    return None
+
+
 def fellow_conjuncts(token: Token) -> list[Span]:
     """The other conjuncts of the smallest conjunct that the token is in."""
     start, end = token.idx, token.idx + len(token)
@@ -155,6 +181,7 @@ _GETTERS: dict[tuple[Any, str], Callable[[Any], Any]] = {
     (Doc, "statements"): statements,
     (Doc, "expansions"): expansions,
     (Doc, "logic"): logic,
+    (Doc, "expanded_ents"): expanded_ents,
     (Span, "statements"): span_statements,
     (Span, "expansions"): span_expansions,
     (Token, "conjuncts"): fellow_conjuncts,

@@ -35,11 +35,16 @@ class Options(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """One sentence. `keep` indexes its text."""
+    """One sentence, with the ranges of its text that stay whole: entities and the user's terms."""
 
     analysis: Analysis
     options: Options
-    keep: list[Range]
+    entities: Sequence[Range]
+    terms: Sequence[Range] = ()
+
+    @property
+    def keep(self) -> list[Range]:
+        return [*self.entities, *self.terms]
 
 
 def sentences_in(doc: Doc, split_hyphens: bool, abbreviations: Sequence[str]) -> list[Sentence]:
@@ -63,7 +68,8 @@ def _marks(entry: Entry) -> Iterator[Mark]:
         return Mark(offset + span.start_char, offset + span.end_char, label)
 
     yield Mark(offset, offset + len(analysis.text), _label("sentence", VERSION, *entry.options))
-    yield from (Mark(offset + start, offset + end, _label("keep")) for start, end in entry.keep)
+    for role, ranges in (("keep", entry.entities), ("term", entry.terms)):
+        yield from (Mark(offset + start, offset + end, _label(role)) for start, end in ranges)
     readings = readings_of(analysis)
     for phrase in analysis.coordinations:
         yield mark(phrase.coordinator, _label("coordinator", phrase.type, phrase.score))
@@ -91,7 +97,7 @@ def store(doc: Doc, entries: list[Entry]) -> None:
     """The model's syntax goes in `attrs`. Where spaCy drops those, the default model's is used."""
     conjuncts = {
         (analysis.offset + span.start_char, analysis.offset + span.end_char): phrase.type
-        for analysis, _, _ in entries
+        for analysis, *_ in entries
         for phrase in analysis.coordinations
         for span in phrase.conjuncts
     }
@@ -117,13 +123,13 @@ def _entry(text: str, marks: Sequence[Mark], packed_syntax: str) -> Entry:
         first = min(bisect_right(ends, mark.start), len(ends) - 1)
         return first, max(bisect_left(starts, mark.end), first + 1)
 
-    keep: list[Range] = []
+    kept: dict[str, list[Range]] = {"keep": [], "term": []}
     readings: Readings = {}
     rows: list[tuple[Span, list[Span], list[Any]]] = []
     for mark in marks[1:]:
         role, *fields = json.loads(mark.label)
-        if role == "keep":
-            keep.append((mark.start - sentence.offset, mark.end - sentence.offset))
+        if role in kept:
+            kept[role].append((mark.start - sentence.offset, mark.end - sentence.offset))
         elif role == "reading":
             readings[tokens(mark)[0]] = Reading(*fields)
         elif role == "coordinator":
@@ -137,7 +143,7 @@ def _entry(text: str, marks: Sequence[Mark], packed_syntax: str) -> Entry:
     syntax = _unpacked(packed_syntax) if packed_syntax else None
     fits = syntax is not None and len(syntax.tags) == len(sentence.ranges)
     analysis = analysis_of(sentence, found, None, syntax if fits else None, readings)
-    return Entry(analysis, options, keep)
+    return Entry(analysis, options, kept["keep"], kept["term"])
 
 
 def _parsed(record: Marks) -> list[Entry]:

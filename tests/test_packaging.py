@@ -22,7 +22,7 @@ def test_every_shipped_model_and_word_list_is_credited():
     shipped = {
         path.relative_to(REPOSITORY).as_posix()
         for package in ("repro", "coord_rank", "bist_conj")
-        for suffix in ("model", "lexicon", "gz")
+        for suffix in ("model", "lexicon", "gz", "json")
         for path in (REPOSITORY / package).rglob(f"*.{suffix}")
     }
     credited = [matching(shipped, pattern) for pattern, _ in FILE_ROWS]

@@ -55,6 +55,8 @@ We sell {NP:X [tea] rather than [jam]}. > tea AND NOT jam
 It is not {NP:X [tea] but [jam]}. > NOT tea AND jam
 She has {NP:X neither [fever] nor [cough]}. > NOT fever AND NOT cough
 She has {NP:X- neither [fever] nor [cough]}. > NOT fever AND NOT cough
+It is {ADJP:X neither [{ADJP:X- [old] nor [cheap]}] but [red]}. > NOT (old OR cheap) AND red
+She has {NP:X neither [fever] or [cough]}. > NOT fever AND NOT cough
 He {VP:X [does not smoke^VB] nor [drinks^VBZ]}. > does not smoke AND NOT drinks
 He {VP:X [did^VBD not eat^VB] but [drank^VBD]}. > did not eat AND drank
 We sell {NP:N [rock] and [roll]}. >

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 
 import pytest
 from test_formats import paragraph, word_file
@@ -9,6 +10,7 @@ from test_formats import paragraph, word_file
 import coord_rank
 from coord_rank.logic.formula import MAX_DEPTH, leaves_of
 from coord_rank.logic.quantifiers import Quantity, quantifier_in
+from coord_rank.models.loading import from_the_default
 from repro.text import outline
 
 ANY, ALL = "You need any of the following:", "You need all of the following:"
@@ -50,23 +52,34 @@ def test_a_lead_in_says_how_many(lead_in, expected):
 
 
 @pytest.mark.parametrize(
-    "lead_in, expected",
+    "lead_in, denied, expected",
     [
-        (ANY, ["gout OR asthma"]),
-        (ALL, ["gout AND asthma"]),
-        ("Donors have none of the following:", ["NOT (gout OR asthma)"]),
-        ("Donors must not have any of the following:", ["NOT (gout OR asthma)"]),
-        ("Donors must not have all of the following:", ["NOT (gout AND asthma)"]),
-        ("She denies any of the following:", ["NOT (gout OR asthma)"]),
-        ("Do not drive if you have any of the following:", ["gout OR asthma"]),
-        ("Donors must not have one of the following:", []),
-        ("Donors have two of the following:", []),
-        ("Donors have the following:", []),
-        ("Exclusion criteria:", []),
+        (ANY, False, ["gout OR asthma"]),
+        (ALL, False, ["gout AND asthma"]),
+        ("Donors have none of the following:", False, ["NOT (gout OR asthma)"]),
+        ("Donors must not have any of the following:", True, ["NOT (gout OR asthma)"]),
+        ("Donors must not have all of the following:", True, ["NOT (gout AND asthma)"]),
+        ("She denies any of the following:", True, ["NOT (gout OR asthma)"]),
+        ("Any of the following is not allowed:", True, ["NOT (gout OR asthma)"]),
+        ("Those with any of the following may not drive:", False, ["gout OR asthma"]),
+        ("Do not drive if you have any of the following:", False, ["gout OR asthma"]),
+        ("Any of the following is not allowed:", False, []),
+        ("Donors must not have one of the following:", True, []),
+        ("Donors have two of the following:", False, []),
+        ("Donors have the following:", False, []),
+        ("Exclusion criteria:", False, []),
     ],
 )
-def test_its_operator_is_never_guessed(lead_in, expected):
-    assert trees(f"{lead_in}\n- gout\n- asthma\n") == expected
+def test_its_operator_is_never_guessed(lead_in, denied, expected, monkeypatch):
+    def given_denial(view, lists):
+        syntax, readings = from_the_default(view, lists)
+        return syntax, {at: reading._replace(denied=denied) for at, reading in readings.items()}
+
+    monkeypatch.setattr("coord_rank.analysis.from_the_default", given_denial)
+    found = coord_rank.load().predict(f"{lead_in}\n- gout\n- asthma\n")
+    assert printed(found) == expected
+    cues = [lead_in[slice(*tree.cue)] for tree in found[0].logic if tree.cue]
+    assert cues == re.findall(r"\bno(?:t|ne)\b", lead_in if "NOT" in str(expected) else "")
 
 
 @pytest.mark.parametrize("form", ["text", "markdown"])

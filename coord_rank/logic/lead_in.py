@@ -19,6 +19,7 @@ from repro.text.sentences import Sentence
 from repro.text.tokens import Range, tokens_in
 
 SUBORDINATING = word_set("if unless when whenever where provided because")
+_STAND_IN = ("this", "or", "that")
 _CLAUSE_STARTS = SUBORDINATING | {":", ";", "("}
 
 
@@ -43,7 +44,7 @@ def _with_a_stand_in(
 ) -> tuple[bool, Parse]:
     """Whether a list between these words is denied, and their syntax. The reader knows only lists,
     so it is shown one in the quantifier's place: *donors must not have this or that*."""
-    view, at = Sentence.of_tokens([*before, "this", "or", "that", *after, "."]).view, len(before)
+    view, at = Sentence.of_tokens([*before, *_STAND_IN, *after, "."]).view, len(before)
     link = Coordination(at + 1, ((at, at + 1), (at + 2, at + 3)), "NP")
     syntax, readings = interpreted.lender(view, [ListNode([link])])
     return readings[link.coordinator].denied, Parse(view, syntax)
@@ -73,7 +74,7 @@ class _Denial(NamedTuple):
 
 
 def _denial(interpreted: Interpreted, lead_in: Span, quantifier: Span) -> _Denial | None:
-    """None if it is in doubt, as it is with two negations or with one after the quantifier."""
+    """None if it is in doubt, as it is with two negations."""
     tokens = interpreted.sentence.view.words
     start, end = _own_clause([token.lower() for token in tokens], lead_in, quantifier)
     before, after = tokens[start : quantifier[0]], tokens[quantifier[1] : end]
@@ -83,8 +84,12 @@ def _denial(interpreted: Interpreted, lead_in: Span, quantifier: Span) -> _Denia
     cues = cues_in(parse, parse.whole)
     if not cues:
         return _Denial(denied)
-    if len(cues) > 1 or cues[0][0] >= at:
+    if len(cues) > 1:
         return None
+    if cues[0][0] >= at:  # the verb's, which denies the items only if they are its subject
+        is_subject = not any(map(str.isalpha, before))
+        cue_at = quantifier[1] + cues[0][0] - at - len(_STAND_IN)
+        return _Denial(denied, cue_at if denied else None) if denied == is_subject else None
     if not (cue := exposed_cue(parse, leftward(parse, at), at)):
         return None if denied else _Denial(False)
     is_direct = all(tag in VERBS | ADVERBS for tag in parse.tags[cue.span[1] : at])

@@ -61,7 +61,9 @@ def own_cues(parse: Parse, node: TidyList) -> dict[int, Span]:
 
 
 def is_neither_nor(parse: Parse, node: TidyList) -> bool:
-    return "nor" in node.joiners or parse.words[node.start : node.conjuncts[0][0]] == ["neither"]
+    """Also *neither A or B*, but not the outer list of *neither [A nor B] but [C]*."""
+    is_marked = parse.words[node.start : node.conjuncts[0][0]] == ["neither"]
+    return "nor" in node.joiners or (is_marked and operator(node) == OR)
 
 
 def _neither_nor(

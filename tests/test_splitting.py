@@ -172,6 +172,8 @@ He {VP does not like^VB {NP:X [tea] but [jam]}}.
 Is it {ADJP:X neither [old] nor [small]}?
 It {VP made^VBD {UCP:X [jobs] but not [in Ely]}}.
 He {VP drinks^VBZ {NP:X [tea] but never [wine]}}.
+It {VP has {NP:X [tea] but not [no jam]}}.
+{S:X [He did^VBD not eat^VB], nor [did^VBD he never drink^VB]}.
 He {VP forsook^VBD {NP:X [tea] but not [jam]}}.
 """
 

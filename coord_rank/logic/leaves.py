@@ -1,6 +1,5 @@
 """The leaves of one sentence: stretches of its text, with one conjunct in each list's place."""
 
-from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
@@ -9,11 +8,10 @@ from coord_rank.rewriting.check import keeps_the_words
 from coord_rank.rewriting.draft import Draft
 from coord_rank.rewriting.negation import frees_a_conjunct
 from coord_rank.rewriting.parse import Parse
-from coord_rank.rewriting.results import Expansion
-from coord_rank.rewriting.substitution import take
+from coord_rank.rewriting.results import Expansion, written
+from coord_rank.rewriting.substitution import take, taken
 from coord_rank.rewriting.tidy_list import TidyList
 from coord_rank.rewriting.word_parts import completed
-from repro.text.tokens import Range
 from repro.text.view import Piece, View
 
 
@@ -48,11 +46,6 @@ def has_leaves(parse: Parse, node: TidyList, is_itemized: bool) -> bool:
     )
 
 
-def _written(view: View, pieces: Sequence[Piece], score: float, taken: list[Range]) -> Expansion:
-    conjuncts = [view.to_source(*span) for span in taken]
-    return Expansion(*view.write(pieces), score, conjuncts, view.without_markup(pieces))
-
-
 def leaf(parse: Parse, branch: Branch) -> Expansion:
     draft = Draft(parse.text, parse.characters(branch.extent))
     for node, number in branch.taken:
@@ -63,12 +56,13 @@ def leaf(parse: Parse, branch: Branch) -> Expansion:
     pieces = draft.pieces()
     if not pieces or (len(pieces) > 1 and not keeps_the_words(parse, pieces)):
         raise Doubt
-    score = round(prod(node.score for node, _ in branch.taken), 3)
-    taken = [parse.characters(node.as_found[number]) for node, number in branch.taken]
-    return _written(parse.view, pieces, score, taken)
+    choice = dict(branch.taken)
+    return written(
+        Expansion, parse.view, pieces, prod(n.score for n in choice), taken(parse, choice)
+    )
 
 
 def as_typed(view: View, span: Span) -> Expansion:
     """These tokens as one leaf. It needs no syntax."""
     start, end = view.ranges[span[0]][0], view.ranges[span[1] - 1][1]
-    return _written(view, [Piece(start, end)], 1.0, [(start, end)])
+    return written(Expansion, view, [Piece(start, end)], 1.0, [(start, end)])

@@ -4,11 +4,14 @@ The negation moves from the list to the verb, which is safe only if nothing on t
 the verb, would change its meaning by falling under it or over it.
 """
 
+from collections.abc import Iterable
+
 from coord_rank.rewriting.context import Context
 from coord_rank.rewriting.function_words import AUXILIARIES, BE, HAVE, SUBORDINATORS, word_set
 from coord_rank.rewriting.inflection import base_form
 from coord_rank.rewriting.negation import negators, ruled_out
 from coord_rank.rewriting.parse import FINITE, NOMINALS, PREPOSITIONS, RELATIVES, VERBS, Parse
+from coord_rank.rewriting.tidy_list import TidyList
 
 Changes = dict[int, str | None]  # words to respell, or to drop
 # "not always" is not "always not".
@@ -24,16 +27,11 @@ def _verb_before(context: Context) -> int | None:
     for unit, earlier in zip(units, [*units[1:], None]):
         if unit.label in FINITE or (unit.label == "VB" and earlier is None):
             return unit.start
-        modifies_a_noun = (
-            earlier and earlier.label in NOMINALS and context.shared_label(earlier) == "NP"
-        )
-        if unit.label in PREPOSITIONS and (
-            unit.text in SUBORDINATORS - {"as"} or (modifies_a_noun and unit.text != "of")
-        ):
-            break
-        if unit.label in RELATIVES or not unit.text[0].isalnum() or unit.label in ("VP", "S", "CC"):
-            break
-        if in_chain and unit.label not in VERBS | {"RB"}:
+        in_a_noun = earlier and earlier.label in NOMINALS and context.shared_label(earlier) == "NP"
+        is_link = unit.text in SUBORDINATORS - {"as"} or (in_a_noun and unit.text != "of")
+        is_barrier = unit.label in RELATIVES | {"VP", "S", "CC"} or not unit.text[0].isalnum()
+        leaves_the_chain = in_chain and unit.label not in VERBS | {"RB"}
+        if is_barrier or leaves_the_chain or (unit.label in PREPOSITIONS and is_link):
             break
         in_chain |= unit.label in VERBS
     return None
@@ -53,19 +51,18 @@ def _verb(context: Context, number: int) -> int | None:
     return None if has_several else parse.past_adverbs(predicate.start)
 
 
-def _is_asserted(context: Context, verb: int) -> bool:
+def _is_asserted(context: Context, verb: int, lists: Iterable[TidyList]) -> bool:
     """In a main clause or a reported one, with no other negation and no word that takes scope."""
     parse, node = context.parse, context.node
     outside = [(0, node.start), (node.end, len(parse.words))]
     if any(negators(parse, s) or _SCOPE_TAKERS & set(parse.words[slice(*s)]) for s in outside):
         return False
     for unit in (unit for unit in context.left if unit.start < verb):
-        is_reported = unit.text == "that" and parse.tag(unit.start - 1) in VERBS
-        if (
-            unit.label in RELATIVES or unit.text in SUBORDINATORS | {"whenever"}
-        ) and not is_reported:
+        is_opener = unit.label in RELATIVES or unit.text in SUBORDINATORS | {"whenever"}
+        if is_opener and not (unit.text == "that" and parse.tag(unit.start - 1) in VERBS):
             return False
-    return all(start <= verb < end for _, (start, end) in node.homes())
+    others = (other for other in lists if other is not node)
+    return all(o.conjunct_with((verb, verb + 1)) == o.conjunct_with(node.span) for o in others)
 
 
 def _negated(parse: Parse, at: int, word: str) -> Changes | None:
@@ -90,23 +87,23 @@ def _uninverted(parse: Parse, start: int, end: int) -> Changes | None:
     is_inverted = parse.words[start] in AUXILIARIES and subject and subject.end < end
     if not (is_inverted and subject and subject.label in ("PRP", "NP", "NNP", "EX")):
         return None
-    if negators(parse, (start, end)) or _SCOPE_TAKERS & set(parse.words[start:]):
+    if _SCOPE_TAKERS & set(parse.words[start:]):
         return None
     verb = "cannot" if parse.words[start] == "can" else f"{parse.words[start]} not"
     return {start: None, subject.end - 1: f"{parse.tokens[subject.end - 1]} {verb}"}
 
 
-def denial(context: Context, number: int, agreed: Changes) -> Changes | None:
+def denial(
+    context: Context, number: int, agreed: Changes, lists: Iterable[TidyList]
+) -> Changes | None:
     """What makes the statement of this conjunct say what the joiner does, given the changes that
     agreement makes. None if that cannot be done safely."""
     parse, node = context.parse, context.node
     denied = ruled_out(parse, node)
     before = [(node.start, node.conjuncts[0][0]), *node.gaps]
     if "nor" in node.joiners and not node.of_sentences and not negators(parse, before[0]):
-        shared = [
-            unit for unit in context.in_clause + context.modifiers if negators(parse, unit.span)
-        ]
-        return {} if [unit.text for unit in shared] in _KEPT_NEGATIONS else None
+        shared = [u.text for u in context.in_clause + context.modifiers if negators(parse, u.span)]
+        return {} if shared in _KEPT_NEGATIONS else None
     if 0 in denied and not node.joiners <= {"but", "nor"}:
         return None  # "not just A and B" denies them jointly
     if number not in denied:
@@ -119,10 +116,9 @@ def denial(context: Context, number: int, agreed: Changes) -> Changes | None:
     if node.of_sentences:
         return _uninverted(parse, *node.conjuncts[number]) if node.start == 0 < number else None
     verb = _verb(context, number)
-    if verb is None or negators(parse, node.conjuncts[number]) or not _is_asserted(context, verb):
+    if verb is None or not _is_asserted(context, verb, lists):
         return None
-    is_prepositional = {parse.tags[start] == "IN" for start, _ in node.conjuncts}
-    if len(is_prepositional) > 1:
+    if len({parse.tags[start] == "IN" for start, _ in node.conjuncts}) > 1:
         return None  # "made jobs, but not in Ely": the one conjunct does not replace the other
     word = agreed.get(verb) or parse.words[verb]
     if parse.tag(verb - 1) == "EX" and parse.tags[node.conjuncts[number][0]] not in ("DT", "CD"):

@@ -1,8 +1,16 @@
 """What splitting gives: simple sentences and expansions."""
 
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
+from repro.documents.plain import BULLETS
 from repro.text.tokens import Range
+from repro.text.view import Piece, View
+
+R = TypeVar("R", bound="_Rewriting")
+_BULLET = re.compile(rf"^[{BULLETS}+]\s+")
 
 
 @dataclass(frozen=True)
@@ -28,3 +36,16 @@ class SimpleSentence(_Rewriting):
 
 class Expansion(_Rewriting):
     """A phrase with one conjunct in its coordination's place. The fields are a split's."""
+
+
+def written(
+    kind: type[R],
+    view: View,
+    pieces: Sequence[Piece],
+    score: float = 1.0,
+    taken: Iterable[Range] = (),
+) -> R:
+    """The pieces, and the conjuncts that were `taken`, index the view's text."""
+    plain = _BULLET.sub("", view.without_markup(pieces))
+    conjuncts = [view.to_source(*span) for span in taken]
+    return kind(*view.write(pieces), round(score, 3), conjuncts, plain)

@@ -1,41 +1,32 @@
 """One sentence's splits and expansions. Nothing is worked out until it is asked for."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, product
 from math import prod
-from typing import TypeVar
 
 from coord_rank.lists.coordination import Coordination, Syntax
 from coord_rank.lists.meanings import ASSERTED, EACH, EXCLUDED, NAME, READINGS, RESPECTIVELY
 from coord_rank.lists.spelling import model_words
-from coord_rank.lists.tree import ListNode, tree_of
+from coord_rank.lists.tree import tree_of
 from coord_rank.mentions.choice import Chooser, lists_in
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading
-from coord_rank.rewriting.check import (
-    denies_what_is_ruled_out,
-    keeps_the_words,
-    may_expand,
-    may_split,
-)
+from coord_rank.rewriting.check import keeps_the_words, may_expand, may_split
 from coord_rank.rewriting.context import Context
 from coord_rank.rewriting.draft import Draft
 from coord_rank.rewriting.enclosing import enclosing_phrase, whole_name
 from coord_rank.rewriting.negation import ruled_out
 from coord_rank.rewriting.pairing import Pairing, may_be_a_partner, pairings
 from coord_rank.rewriting.parse import Parse, contains, overlaps
-from coord_rank.rewriting.results import Expansion, SimpleSentence
+from coord_rank.rewriting.results import Expansion, SimpleSentence, written
 from coord_rank.rewriting.statement import sentence_pieces, whole_sentence
-from coord_rank.rewriting.substitution import Choice, choices, take
+from coord_rank.rewriting.substitution import Choice, choices, take, taken
 from coord_rank.rewriting.tidy_list import TidyList, can_be_cut, tidy_lists
 from coord_rank.rewriting.word_parts import completed, slashed
 from repro.text.tokens import Range
-from repro.text.view import Piece, View
+from repro.text.view import Piece
 
-R = TypeVar("R", SimpleSentence, Expansion)
-_BULLET = re.compile(r"^[-*+•◦‣▪●·]\s+")
 MAX_SPLITS = 100  # a sentence or a span that would give more stays whole
 SLASH_SCORE = 0.9  # no model scores a slash
 
@@ -50,13 +41,10 @@ class Splitter:
     def __init__(self, interpreted: Interpreted) -> None:
         self.interpreted = interpreted
         self.sentence, self.found = interpreted.sentence, interpreted.found
+        self._view = self.sentence.view
 
     def __reduce__(self) -> tuple[type["Splitter"], tuple[object, ...]]:
         return Splitter, (self.interpreted,)
-
-    @cached_property
-    def _view(self) -> View:
-        return self.sentence.view
 
     @property
     def _syntax(self) -> Syntax:
@@ -67,17 +55,14 @@ class Splitter:
         return Parse(self._view, self._syntax)
 
     @cached_property
-    def _lists(self) -> dict[ListNode, TidyList]:
-        return tidy_lists(self._parse, self.interpreted.tree)
-
-    @cached_property
     def _contexts(self) -> dict[TidyList, Context]:
-        return {node: Context(self._parse, node) for node in self._lists.values()}
+        lists = tidy_lists(self._parse, self.interpreted.tree).values()
+        return {node: Context(self._parse, node) for node in lists}
 
     @cached_property
     def _pairings(self) -> list[Pairing]:
-        lists = self._lists.values()
-        return pairings(self._parse, [n for n in lists if self._reading(n).label == RESPECTIVELY])
+        respective = [n for n in self._contexts if self._reading(n).label == RESPECTIVELY]
+        return pairings(self._parse, respective)
 
     def _reading(self, node: TidyList) -> Reading:
         return self.interpreted.reading(node.links[0].coordinator)
@@ -89,14 +74,15 @@ class Splitter:
     def split(
         self, readings: Collection[str], keep: Sequence[Range], min_score: float | None
     ) -> list[SimpleSentence]:
-        kept = [self._view.from_source(*span) for span in keep]
+        view, least = self._view, min_score or 0
+        kept = [view.from_source(*span) for span in keep]
         scores = self._candidates(readings, kept, min_score is None) if self.found else {}
         while scores := self._in_full_step(scores):
-            made = self._choices(list(scores))
+            in_step = [pairing.lists for pairing in self._pairings]
+            made = list(islice(choices(list(scores), in_step), MAX_SPLITS + 1))
             weakest = min(made, key=lambda choice: _product(choice, scores))
-            if _product(weakest, scores) < (min_score or 0):
-                spared = [n.outer for n in weakest if n.outer in scores]
-                spared = [n for n in spared if n and scores[n] >= (min_score or 0)]
+            if _product(weakest, scores) < least:
+                spared = [n.outer for n in weakest if n.outer and scores.get(n.outer, 0) >= least]
                 del scores[min((n for n in weakest if n not in spared), key=scores.__getitem__)]
                 continue
             if len(made) > MAX_SPLITS:
@@ -104,23 +90,13 @@ class Splitter:
             drafts = [self._statement(choice, kept) for choice in made]
             if None not in drafts:
                 return [
-                    self._written(SimpleSentence, d, _product(c, scores), self._taken(c))
+                    written(SimpleSentence, view, d, _product(c, scores), taken(self._parse, c))
                     for c, d in zip(made, filter(None, drafts))
                 ]
             failed = made[drafts.index(None)]
             alone = [n for n in failed if not self._statement({n: failed[n]}, kept)]
             del scores[min(alone or failed, key=scores.__getitem__)]
-        return [self._written(SimpleSentence, whole_sentence(self._view, kept))]
-
-    def _written(
-        self,
-        kind: type[R],
-        pieces: Sequence[Piece],
-        score: float = 1.0,
-        taken: Sequence[Range] = (),
-    ) -> R:
-        plain = _BULLET.sub("", self._view.without_markup(pieces))
-        return kind(*self._view.write(pieces), score, list(taken), plain)
+        return [written(SimpleSentence, view, whole_sentence(view, kept))]
 
     def _candidates(
         self, readings: Collection[str], kept: Sequence[Range], only_sure: bool
@@ -128,7 +104,7 @@ class Splitter:
         """The lists to split, with their scores. The reader's doubt bears only on what a sentence
         asserts; a list that is split on request is scored by its conjuncts alone."""
         scores = {}
-        for node in self._lists.values():
+        for node in self._contexts:
             reading = self._reading(node)
             if reading.label not in readings or not self._may_split(node, kept):
                 continue
@@ -159,20 +135,8 @@ class Splitter:
         broken = {node for group in groups if not scores.keys() >= set(group) for node in group}
         return {node: score for node, score in scores.items() if node not in broken}
 
-    def _choices(self, chosen: Sequence[TidyList]) -> list[Choice]:
-        in_step = [pairing.lists for pairing in self._pairings]
-        return list(islice(choices(chosen, in_step), MAX_SPLITS + 1))
-
     def _statement(self, choice: Choice, kept: Sequence[Range]) -> list[Piece] | None:
-        """None if it fails the check."""
-        pieces = sentence_pieces(self._parse, self._contexts, choice, self._pairings, kept)
-        if pieces and denies_what_is_ruled_out(self._parse, choice, pieces):
-            return pieces if keeps_the_words(self._parse, pieces) else None
-        return None
-
-    def _taken(self, choice: Choice) -> list[Range]:
-        spans = (node.as_found[number] for node, number in choice.items())
-        return [self._view.to_source(*self._parse.characters(span)) for span in spans]
+        return sentence_pieces(self._parse, self._contexts, choice, self._pairings, kept)
 
     def expansions(self, coordination: Coordination) -> list[Expansion]:
         node = self._list_of(coordination)
@@ -205,7 +169,7 @@ class Splitter:
         return list(expansions.values())
 
     def _whole(self, extent: Range) -> Expansion:
-        return self._written(Expansion, Draft(self._view.text, extent).pieces())
+        return written(Expansion, self._view, [Piece(*extent)])
 
     def _all_or_whole(self, made: Sequence[Expansion | None], extent: Range) -> list[Expansion]:
         passed = [expansion for expansion in made if expansion]
@@ -231,7 +195,7 @@ class Splitter:
     ) -> Expansion | None:
         """None if it fails the check."""
         draft = Draft(self._view.text, extent)
-        score, taken = prod(node.score for node in choice), self._taken(choice)
+        score, conjuncts = prod(node.score for node in choice), taken(self._parse, choice)
         for node, number in choice.items():
             take(draft, self._parse, node, number, connective=False)
         for words, number in slashes:
@@ -239,9 +203,9 @@ class Splitter:
                 whole = words[0][0], words[-1][1]
                 draft.reduce(whole, completed(draft.text, words, number) or [words[number]])
                 score *= SLASH_SCORE
-                taken.append(self._view.to_source(*words[number]))
+                conjuncts.append(words[number])
         draft.repair_articles()
         pieces = draft.pieces()
         if len(pieces) > 1 and not keeps_the_words(self._parse, pieces):
             return None
-        return self._written(Expansion, pieces, round(score, 3), taken)
+        return written(Expansion, self._view, pieces, score, conjuncts)

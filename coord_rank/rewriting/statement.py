@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from coord_rank.rewriting import function_words
 from coord_rank.rewriting.agreement import respellings
+from coord_rank.rewriting.check import denies_what_is_ruled_out, keeps_the_words
 from coord_rank.rewriting.context import Context
 from coord_rank.rewriting.draft import Draft
 from coord_rank.rewriting.exclusion import Changes, denial
@@ -32,10 +33,6 @@ _FIRST_WORD = re.compile(r"""[\s"'“‘(]*(\w*)""")
 def _with_space(parse: Parse, at: int) -> Range:
     """A word with the space before it."""
     return parse.ranges[at - 1][1] if at else 0, parse.ranges[at][1]
-
-
-def _drop_afterthought(draft: Draft, parse: Parse, node: TidyList) -> None:
-    draft.reduce((parse.ranges[node.end - 1][1], parse.ranges[node.reach - 1][1]), [])
 
 
 def _drop_closing_comma(draft: Draft, context: Context) -> None:
@@ -153,27 +150,19 @@ def sentence_pieces(
     pairings: Collection[Pairing],
     protected: Sequence[Range],
 ) -> list[Piece] | None:
-    """The sentence with these conjuncts, or None if one is ruled out and cannot be denied."""
+    """The sentence with these conjuncts, or None if that fails the check."""
     in_step = {node: p.words for p in pairings for node in p.lists if node in choice}
     draft = Draft(parse.text, (0, len(parse.text)), protected)
     changes: Changes = {}
     for node, number in choice.items():  # inner lists come last, and so have the last word
         take(draft, parse, node, number)
         _drop_closing_comma(draft, contexts[node])
-        if number + 1 < len(node.conjuncts):
-            _drop_afterthought(draft, parse, node)
+        if number + 1 < len(node.conjuncts):  # the afterthought is the last conjunct's
+            draft.reduce((parse.ranges[node.end - 1][1], parse.ranges[node.reach - 1][1]), [])
         if _decides_the_verb(contexts[node], choice, contexts):
             changes |= respellings(contexts[node], number, node in in_step)
     for node in (node for node in choice if ruled_out(parse, node)):
-        denied = denial(contexts[node], choice[node], changes)
-        is_one_of_several = any(
-            other is not node
-            and other.conjunct_with((at, at + 1))
-            and not other.conjunct_with(node.span)
-            for other in contexts
-            for at in denied or ()
-        )
-        if denied is None or is_one_of_several:
+        if (denied := denial(contexts[node], choice[node], changes, contexts)) is None:
             return None
         changes |= denied
     _respell(draft, parse, changes)
@@ -184,4 +173,6 @@ def sentence_pieces(
     draft.repair_articles()
     _repair_capital(draft)
     borrowed = _repair_end_mark(draft, parse, choice)
-    return draft.pieces() + borrowed
+    pieces = draft.pieces() + borrowed
+    is_sound = denies_what_is_ruled_out(parse, choice, pieces) and keeps_the_words(parse, pieces)
+    return pieces if is_sound else None

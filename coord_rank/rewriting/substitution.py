@@ -35,6 +35,11 @@ def choices(
     yield made
 
 
+def taken(parse: Parse, choice: Choice) -> list[Range]:
+    """The conjuncts as the model gave them."""
+    return [parse.characters(node.links[0].conjuncts[number]) for node, number in choice.items()]
+
+
 def _past_coordinator(node: TidyList, number: int) -> Span:
     """The words between a later conjunct and its coordinator, if it has one."""
     start, end = node.gaps[number - 1]

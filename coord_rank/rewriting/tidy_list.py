@@ -40,10 +40,6 @@ class TidyList:
         return self.start, self.end
 
     @property
-    def as_found(self) -> tuple[Span, ...]:
-        return self.links[0].conjuncts
-
-    @property
     def gaps(self) -> list[Span]:
         return [(end, start) for (_, end), (start, _) in zip(self.conjuncts, self.conjuncts[1:])]
 

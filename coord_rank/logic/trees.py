@@ -140,7 +140,7 @@ class Builder:
         parse = self.lists.parse
         if not has_leaves(parse, node, self.lists.is_itemized(node)):
             raise Doubt
-        is_bare = not can_be_cut(parse, node)  # as in *tea (or jam)*: no words are shared
+        is_bare = not can_be_cut(parse, node)  # no words are shared
         if is_bare and (branch.taken or any(unclosed(parse, c) for c in node.conjuncts)):
             raise Doubt
         for number, (start, end) in enumerate(node.conjuncts):

@@ -27,6 +27,3 @@ QUALIFIERS = CONDITIONS | word_set("""provided assuming depending except subject
 PREFIXES = word_set("""ante anti bi down endo exo extra homo hetero hyper hypo infra inter intra
     macro micro mid mono multi neo non normo over peri poly post pre pro sub super supra tri under
     uni up""")
-UNITS = word_set(
-    "g kg mg mcg µg μg ng l dl ml µl μl mol mmol m m2 cm km s min h hr hour d day week"
-)

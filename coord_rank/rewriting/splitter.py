@@ -1,15 +1,16 @@
 """One sentence's splits and expansions. Nothing is worked out until it is asked for."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, product
 from math import prod
 
-from coord_rank.lists.coordination import Coordination, Syntax
+from coord_rank.lists.coordination import Coordination
 from coord_rank.lists.meanings import ASSERTED, EACH, EXCLUDED, NAME, READINGS, RESPECTIVELY
 from coord_rank.lists.spelling import model_words
 from coord_rank.lists.tree import tree_of
 from coord_rank.mentions.choice import Chooser, lists_in
+from coord_rank.mentions.slashes import SLASH_SCORE, slashed
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading
 from coord_rank.rewriting.check import keeps_the_words, may_expand, may_split
@@ -23,12 +24,11 @@ from coord_rank.rewriting.results import Expansion, SimpleSentence, written
 from coord_rank.rewriting.statement import sentence_pieces, whole_sentence
 from coord_rank.rewriting.substitution import Choice, choices, take, taken
 from coord_rank.rewriting.tidy_list import TidyList, can_be_cut, tidy_lists
-from coord_rank.rewriting.word_parts import completed, slashed
+from coord_rank.rewriting.word_parts import completed
 from repro.text.tokens import Range
 from repro.text.view import Piece
 
 MAX_SPLITS = 100  # a sentence or a span that would give more stays whole
-SLASH_SCORE = 0.9  # no model scores a slash
 
 
 def _product(choice: Choice, scores: Mapping[TidyList, float]) -> float:
@@ -46,13 +46,9 @@ class Splitter:
     def __reduce__(self) -> tuple[type["Splitter"], tuple[object, ...]]:
         return Splitter, (self.interpreted,)
 
-    @property
-    def _syntax(self) -> Syntax:
-        return self.interpreted.syntax
-
     @cached_property
     def _parse(self) -> Parse:
-        return Parse(self._view, self._syntax)
+        return Parse(self._view, self.interpreted.syntax)
 
     @cached_property
     def _contexts(self) -> dict[TidyList, Context]:
@@ -87,14 +83,15 @@ class Splitter:
                 continue
             if len(made) > MAX_SPLITS:
                 break
-            drafts = [self._statement(choice, kept) for choice in made]
+            stated = partial(sentence_pieces, self._parse, self._contexts, self._pairings, kept)
+            drafts = list(map(stated, made))
             if None not in drafts:
                 return [
                     written(SimpleSentence, view, d, _product(c, scores), taken(self._parse, c))
                     for c, d in zip(made, filter(None, drafts))
                 ]
             failed = made[drafts.index(None)]
-            alone = [n for n in failed if not self._statement({n: failed[n]}, kept)]
+            alone = [n for n in failed if not stated({n: failed[n]})]
             del scores[min(alone or failed, key=scores.__getitem__)]
         return [written(SimpleSentence, view, whole_sentence(view, kept))]
 
@@ -134,9 +131,6 @@ class Splitter:
         groups = (p.lists for p in self._pairings) if scores else ()
         broken = {node for group in groups if not scores.keys() >= set(group) for node in group}
         return {node: score for node, score in scores.items() if node not in broken}
-
-    def _statement(self, choice: Choice, kept: Sequence[Range]) -> list[Piece] | None:
-        return sentence_pieces(self._parse, self._contexts, choice, self._pairings, kept)
 
     def expansions(self, coordination: Coordination) -> list[Expansion]:
         node = self._list_of(coordination)

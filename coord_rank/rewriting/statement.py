@@ -146,9 +146,9 @@ def whole_sentence(view: View, protected: Sequence[Range]) -> list[Piece]:
 def sentence_pieces(
     parse: Parse,
     contexts: Mapping[TidyList, Context],
-    choice: Choice,
     pairings: Collection[Pairing],
     protected: Sequence[Range],
+    choice: Choice,
 ) -> list[Piece] | None:
     """The sentence with these conjuncts, or None if that fails the check."""
     in_step = {node: p.words for p in pairings for node in p.lists if node in choice}

@@ -14,8 +14,6 @@ _PREFIX = re.compile(
 _CODE = re.compile(r"\d[A-Z\d]*[a-z]?|[A-Z]")
 _SUBDIVISION = re.compile(r"\((\d{1,3}[A-Za-z]?|[ivx]{1,4}|[A-Za-z])\)")
 _RUN = re.compile(r"\d+|\D+")
-_WORD = rf"\w[\w{_HYPHENS}]*"
-_SLASHED = re.compile(rf"(?<![\w/.:@{_HYPHENS}]){_WORD}(?: ?/ ?-?{_WORD})+(?![\w/]|\.\w)")
 
 
 def _last_word(text: str, conjunct: Range) -> Range:
@@ -105,27 +103,3 @@ def completed(text: str, conjuncts: Sequence[Range], number: int) -> list[Range]
         elif is_suspended and model[-1] not in _HYPHENS + "+":
             return None
     return ranges
-
-
-def _are_alternatives(words: Sequence[str]) -> bool:
-    """As opposed to a fraction, a date, a rate or an abbreviation."""
-    lower = [word.lower() for word in words]
-    is_rate = any(word in function_words.UNITS for word in words[1:])
-    is_short = any(len(word) == 1 and word.islower() for word in words)
-    return not (lower[0].isdigit() and lower[1].isdigit() or is_rate or is_short or "or" in lower)
-
-
-def slashed(text: str, span: Range) -> list[list[Range]]:
-    """The conjuncts of each list in the span that slashes join."""
-    found = []
-    for match in _SLASHED.finditer(text[slice(*span)]):
-        at = span[0] + match.start()
-        conjuncts = [(at + m.start(), at + m.end()) for m in re.finditer(r"[^/ ]+", match[0])]
-        words = [text[start:end] for start, end in conjuncts]
-        if not _are_alternatives(words):
-            continue
-        if len(words) == 2 and text[conjuncts[1][1] : span[1]].endswith(f" {words[0]}"):
-            # "heart failure/renal failure": nothing is shared.
-            return [[(span[0], conjuncts[0][1]), (conjuncts[1][0], span[1])]]
-        found.append(conjuncts)
-    return found

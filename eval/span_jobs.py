@@ -77,6 +77,11 @@ def span_jobs() -> Iterator[Job]:
         models = {"model": model_hash(name), "default": model_hash("english")}
         function, inputs = "eval.measure.lists:scores", labelled_inputs("dev", "test") | models
         yield Job(f"lists-{name}", _TABLES, function, {"name": name}, inputs, minutes, kept=True)
+    inputs = pins("mctb") | labelled_inputs("dev") | {"model": model_hash("english")}
+    function = "eval.measure.corrections:before_and_after"
+    yield Job(
+        "corrections", _TABLES, function, {"genre": "law", "labels": 300}, inputs, 3, kept=True
+    )
     on_genia = {
         "corpora": ["genia"],
         "settings": SpanSettings(mend_gold=False),

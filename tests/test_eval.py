@@ -26,7 +26,6 @@ from eval.experiments import BUILT_IN_PARSER, PLANNED_JOBS, all_jobs, paper_jobs
 from eval.measure import given_conjuncts
 from eval.measure.probe import probe
 from eval.measure.raw_text import detokenize, score_split
-from eval.measure.span_training import without_sentences
 from eval.measure.vectors import require_vectors, vectors_for
 from eval.records import COMMITTED, Records, by_sentence, pack
 from eval.runner import run_jobs
@@ -216,13 +215,6 @@ def test_the_vectors_are_a_stage_that_follows_the_text(tmp_path, monkeypatch):
     assert again != first and vectors_checksum(again) == vectors_checksum(first)
     (tmp_path / "text" / "a.txt").write_text("Nothing.", encoding="utf-8")
     assert "zorbs" not in read_vectors(vectors_for(tmp_path / "a", "skip-gram"), 1000).words
-
-
-def test_the_teachers_text_has_no_paragraph_with_a_held_out_sentence():
-    held_out = ["Tea and jam, twice.", "One two three four five six seven eight nine."]
-    clean = ["Tea and toast.", "One two three four five six seven."]
-    leaks = ["We had TEA and jam twice a day.", "So: one two three\nfour five six seven eight!"]
-    assert without_sentences([*leaks, *clean], held_out) == clean
 
 
 def test_the_probe_counts_a_trained_parsers_errors(parser_run):

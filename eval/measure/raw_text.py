@@ -103,7 +103,7 @@ def _answers(
     return found, list(map(_lenient, sentences, found))
 
 
-def _with_coordinator(split: Split) -> list[Annotated]:
+def with_coordinator(split: Split) -> list[Annotated]:
     """With their brackets as they were typed."""
     kept = (sentence for sentence in split.sentences if coordinator_positions(sentence.words))
     return [replace(sentence, words=list(map(unescaped, sentence.words))) for sentence in kept]
@@ -111,7 +111,7 @@ def _with_coordinator(split: Split) -> list[Annotated]:
 
 def score_split(system: System, split: Split) -> Record:
     """`alike` ignores the punctuation at a conjunct's edges, and the other measures do not."""
-    sentences = _with_coordinator(split)
+    sentences = with_coordinator(split)
     found, gold = _answers(system, sentences)
     loosely = corpus_counts(
         [trimmed(own, s.words) for own, s in zip(found, gold)],
@@ -134,7 +134,7 @@ def _test_splits(system: System) -> Record:
 
 def scores_of(name_or_path: str | Path) -> Record:
     system = ours(name_or_path)
-    on_dev = outcomes(zip(*_answers(system, _with_coordinator(Split.of_corpus("mctb", "dev")))))
+    on_dev = outcomes(zip(*_answers(system, with_coordinator(Split.of_corpus("mctb", "dev")))))
     return {"calibration": reliability(on_dev), "splits": _test_splits(system)}
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from eval.records import Record, Records
-from eval.tables.cells import NOT_RUN, table
+from eval.bootstrap import paired
+from eval.records import Record, Records, by_sentence
+from eval.tables.cells import NOT_RUN, counts, table
 from repro.scores import Counts, percent
 
 MODELS = ("english", "english-large")
 _SPLITS = ("dev", "test")
+_FIGURES = ("Conjuncts", "Readings", "Split precision", "Split recall")
 _BANDS = {"Under 0.5": (0, 5), "0.5 to 0.7": (5, 7), "0.7 to 0.9": (7, 9), "0.9 to 1": (9, 10)}
 
 
@@ -32,6 +34,28 @@ def _band(run: Record | None, first: int, last: int) -> str:
     return f"{percent(right, size):.0f}% of {size}, at {scores / size:.2f}" if size else "–"
 
 
+def _corrections(run: Record | None) -> Iterator[str]:
+    yield "### What 300 labels buy"
+    if not run:
+        yield NOT_RUN.capitalize() + "."
+        return
+    yield (
+        f"`english` before and after [`--labelled`](docs/labelling.md), with its default settings, "
+        f"on {run['labels']} lists, the first in MCTB's trees of law. They give conjuncts and no "
+        "readings. The first column is on the rest of that genre, from raw text, and the others "
+        "show what changes elsewhere, on the labelled dev set. One run."
+    )
+    law = {name: by_sentence(counts(run, name, "raw", "inner")) for name in ("before", "after")}
+    yield table(
+        ["Model", "Law, inner F1", *_FIGURES],
+        (
+            [name.title(), f"{Counts(*rows.sum(axis=0)).f1:.1f}", *_row(run["lists"][name])]
+            for name, rows in law.items()
+        ),
+    )
+    yield f"The gain on law is {paired([law['before']], [law['after']], 'f1')}."
+
+
 def sections(records: Records) -> Iterator[str]:
     runs = {name: records.get(f"lists-{name}") for name in MODELS}
     yield "## What a list means"
@@ -43,7 +67,7 @@ def sections(records: Records) -> Iterator[str]:
         "no other option. Its threshold was chosen on dev. The labels began as the answers of "
         "release 0.1.0's default, which favours models like it. `denied` is over both sets."
     )
-    header = "Conjuncts", "Readings", "Split precision", "Split recall", "`denied` F1"
+    header = *_FIGURES, "`denied` F1"
     rows = [
         [f"`{name}`", split, *_row(run[split]), _denial(run) if split == "test" else ""]
         if run
@@ -61,3 +85,4 @@ def sections(records: Records) -> Iterator[str]:
         ["Score", *(f"`{name}`" for name in runs)],
         ([title, *(_band(run, *bins) for run in runs.values())] for title, bins in _BANDS.items()),
     )
+    yield from _corrections(records.get("corrections"))

@@ -55,10 +55,17 @@ class Phrases(nn.Module):
         """(B, F, ·) each, to (B, F, F)."""
         return (starts @ ends.transpose(1, 2)) / 2 + self.bias
 
-    def forward(self, boundaries: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """(B, F, ·) to the two arguments of `odds`, and category logits (B, F, F, categories)."""
+    def forward(self, boundaries: Tensor, named: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
+        """(B, F, ·) to the two arguments of `odds`, and category logits (B, F, F, categories).
+
+        With `named`, whose rows are a sentence, a start and an end, the logits are for those alone.
+        """
         opening, closing = self.opening(boundaries), self.closing(boundaries)
-        spans = opening[:, :, None, _PHRASE_DIM:] + closing[:, None, :, _PHRASE_DIM:]
+        if named is None:
+            spans = opening[:, :, None, _PHRASE_DIM:] + closing[:, None, :, _PHRASE_DIM:]
+        else:
+            sentence, start, end = named.unbind(dim=1)
+            spans = opening[sentence, start, _PHRASE_DIM:] + closing[sentence, end, _PHRASE_DIM:]
         categories = self.category(torch.relu(spans))
         return opening[..., :_PHRASE_DIM], closing[..., :_PHRASE_DIM], categories
 
@@ -126,10 +133,17 @@ class Network(nn.Module):
             states = self.encoder(inputs_embeds=embedded, attention_mask=present).last_hidden_state
         return self.norm(pooling @ states.float())
 
-    def encode(self, pieces: Tensor, cases: Tensor, present: Any, pooling: Tensor) -> Encoded:
-        """`present` may be None if nothing is padded."""
+    def encode(
+        self,
+        pieces: Tensor,
+        cases: Tensor,
+        present: Any,
+        pooling: Tensor,
+        named: Tensor | None = None,
+    ) -> Encoded:
+        """`present` may be None if nothing is padded. `named` is as in `Phrases`."""
         states = self.word_states(pieces, cases, present, pooling)
-        starts, ends, categories = self.phrases(_boundaries(states))
+        starts, ends, categories = self.phrases(_boundaries(states), named)
         tags, phrase_odds = self.tagger(states[:, 1:-1]), self.phrases.odds(starts, ends)
         return Encoded(states, starts, ends, tags, phrase_odds, categories)
 

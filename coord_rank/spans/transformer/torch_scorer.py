@@ -107,15 +107,18 @@ class TorchScorer:
                 self.network.set_submodule(name, module.get_base_layer())
 
     def outputs(
-        self, queries: Sequence[Query], convention: torch.Tensor | None = None
+        self,
+        queries: Sequence[Query],
+        convention: torch.Tensor | None = None,
+        named: torch.Tensor | None = None,
     ) -> tuple[Encoded, SiteOutputs]:
         width = max(self.pieces.size(query.words) for query in queries)
-        *words, sites = (
+        pieces, cases, present, pooling, sites = (
             torch.as_tensor(array, device=self.device)
             for array in self.pieces.inputs(queries, width)
         )
         with disable_input_dtype_casting(self.network):
-            encoded = self.network.encode(*words)
+            encoded = self.network.encode(pieces, cases, present, pooling, named)
         return encoded, self.network.score_sites(*encoded[:3], sites, convention)
 
     def score(self, queries: Sequence[Query], syntax: bool = False) -> list[Scores]:

@@ -59,37 +59,46 @@ def tag_loss(outputs: Encoded, batch: Sequence[Example]) -> Tensor:
     return functional.cross_entropy(outputs.tags.flatten(0, 1), labels.flatten(), reduction="sum")
 
 
-def _chart(batch: Sequence[Example], width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(B, F, F) each: the spans that are judged, those that are phrases, and their categories.
+def _chart(batch: Sequence[Example], width: int) -> tuple[np.ndarray, np.ndarray]:
+    """(B, F, F) each: the spans that are judged, and those that are phrases.
 
-    A conjunct is a phrase even where the tree is flat. Of stacked phrases, the lowest is named.
+    A conjunct is a phrase even where the tree is flat.
     """
     judged, is_phrase = np.zeros((2, len(batch), width, width), np.float32)
-    categories = np.full(judged.shape, _IGNORED, np.int64)
     for n, example in enumerate(batch):
         if not example.brackets:
             continue
         size = len(example.words) + 1
         judged[n, :size, :size] = np.triu(np.ones((size, size)), 1)
-        for bracket in reversed(example.brackets):
+        for bracket in example.brackets:
             is_phrase[n, bracket.start, bracket.end] = 1
-            category = _CATEGORY_IDS.get(bracket.usual_category, _CATEGORY_IDS["X"])
-            categories[n, bracket.start, bracket.end] = category
         for answer in example.certain_answers():
             for start, end in (answer.left, answer.right):
                 is_phrase[n, start, end] = 1
-    return judged, is_phrase, categories
+    return judged, is_phrase
 
 
-def bracket_loss(outputs: Encoded, batch: Sequence[Example]) -> Tensor:
-    """Whether each span is a phrase, and each phrase's category."""
+def named_phrases(batch: Sequence[Example]) -> Tensor:
+    """Rows of a sentence, a start, an end and a category. Of stacked phrases, the lowest's."""
+    categories = {
+        (n, bracket.start, bracket.end): _CATEGORY_IDS.get(
+            bracket.usual_category, _CATEGORY_IDS["X"]
+        )
+        for n, example in enumerate(batch)
+        for bracket in reversed(example.brackets)
+    }
+    rows = [(*span, category) for span, category in sorted(categories.items())]
+    return torch.tensor(rows, dtype=torch.long).reshape(-1, 4)
+
+
+def bracket_loss(outputs: Encoded, batch: Sequence[Example], categories: Tensor) -> Tensor:
+    """Whether each span is a phrase, and the `categories` of those that `outputs` names."""
     odds = outputs.phrase_odds
-    judged, is_phrase, categories = (
+    judged, is_phrase = (
         torch.as_tensor(array, device=odds.device) for array in _chart(batch, odds.shape[1])
     )
-    named = categories != _IGNORED
     spans = functional.binary_cross_entropy_with_logits(odds, is_phrase, judged, reduction="sum")
-    names = functional.cross_entropy(outputs.categories[named], categories[named], reduction="sum")
+    names = functional.cross_entropy(outputs.categories, categories, reduction="sum")
     return spans + names / 2
 
 

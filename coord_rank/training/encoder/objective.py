@@ -58,11 +58,14 @@ class Objective(nn.Module):
         asked = [(example, site) for example, query in zip(batch, queries) for site in query.sites]
         targets = [example.targets[site.start] for example, site in asked]
         derived = self.convention.new_tensor([example.from_dependencies for example, _ in asked])
-        encoded, outputs = self.scorer.outputs(queries, derived[:, None] * self.convention)
+        phrases = losses.named_phrases(batch).to(self.scorer.device)
+        convention = derived[:, None] * self.convention
+        encoded, outputs = self.scorer.outputs(queries, convention, phrases[:, :3])
 
         conjuncts = losses.conjunct_loss(outputs, targets)
         closing = losses.closing_loss(outputs, targets, [site.kind for _, site in asked])
-        syntax = losses.tag_loss(encoded, batch) + losses.bracket_loss(encoded, batch)
+        brackets = losses.bracket_loss(encoded, batch, phrases[:, 3])
+        syntax = losses.tag_loss(encoded, batch) + brackets
         meaning = self._meaning_loss(encoded.states, batch)
         total = conjuncts + closing + settings.auxiliary * syntax + settings.reading * meaning
         if self.projection is None:

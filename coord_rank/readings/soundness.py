@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-PRECISION = 0.9  # on dev, of the lists that are split by default
+# On dev, of the lists that are split by default. The aim is 90% on new text, and a threshold
+# flatters the set that it was chosen on.
+PRECISION = 0.91
 _SUREST = 0.998
 _PRIOR = 1.0  # how strongly a fit is drawn to the model's own probabilities
 

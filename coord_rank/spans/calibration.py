@@ -14,7 +14,7 @@ from coord_rank.spans.scores import Query, Scores
 from coord_rank.spans.sites import sites
 from repro.scores import Counts
 
-LEAST_PRECISION = 70  # per cent on dev, for a joiner to be on
+LEAST_PRECISION = 60  # per cent on dev, for a joiner to be on. `but` has about 70.
 _LEAST_PREDICTIONS = 5  # of one kind, for its precision to count
 _LEAST_OUTCOMES = 100  # for the temperature to be fitted
 _SAMPLE = 3000  # sentences, on which the temperature is sought

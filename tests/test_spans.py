@@ -198,7 +198,7 @@ def test_the_temperature_makes_the_mean_score_the_share_that_is_right():
 
 def test_a_joiner_is_on_if_dev_shows_it_to_be_precise():
     counts = dict.fromkeys(JOINERS, Counts(0, 0, 5))
-    counts |= {"&": Counts(14, 20, 40), "plus": Counts(13, 20, 13), "nor": Counts(1, 20, 20)}
+    counts |= {"&": Counts(14, 20, 40), "plus": Counts(11, 20, 13), "nor": Counts(1, 20, 20)}
     finder = SpanFinder(Told({}), JOINERS, ("plus", "yet"))
     assert with_precise_joiners(finder, counts).joiners == (*PAPER_JOINERS, "&", "yet")
 

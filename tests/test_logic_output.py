@@ -85,3 +85,15 @@ def test_a_doc_has_its_trees_and_keeps_them_when_stored(has_sentences):
     assert doc.text[slice(*doc._.logic[1].cue)] == "no"
     assert spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes())._.logic == doc._.logic
     assert nlp.make_doc(LIST)._.logic == []
+
+
+@pytest.mark.parametrize("has_sentences", [False, True])
+def test_a_docs_item_has_no_tree_that_would_lack_its_lead_ins_negation(has_sentences):
+    spacy = pytest.importorskip("spacy")
+    nlp = spacy.blank("en")
+    if has_sentences:
+        nlp.add_pipe("sentencizer")
+    nlp.add_pipe("coordinations")
+    doc = nlp("Do not bring:\n- Dogs or cats.\n- Glass.\n\nWe sell tea and rice.\n")
+    for each in (doc, spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes())):
+        assert list(map(str, each._.logic)) == ["tea AND rice"]

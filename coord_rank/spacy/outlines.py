@@ -5,23 +5,31 @@ from collections.abc import Iterator, Sequence
 
 from coord_rank.logic.outline import outlines_in
 from coord_rank.logic.quantifiers import quantifier_in
+from coord_rank.rewriting.negation import NEGATION
 from repro.text.sentences import Sentence, read_sentences, sentence_of, text_lines
 from repro.text.tokens import Range
+
+
+def _bears_on_its_items(lead_in: str) -> bool:
+    """A quantifier gives them a tree, and a negation withholds their own."""
+    is_negated = lead_in.rstrip().endswith(":") and NEGATION.search(lead_in)
+    return bool(is_negated or quantifier_in(lead_in))
 
 
 def led_outlines(
     text: str, split_hyphens: bool, abbreviations: Sequence[str] = ()
 ) -> Iterator[list[Sentence]]:
-    """The sentences of each outline that has a quantifier, as we read them."""
+    """The sentences of each outline whose lead-in bears on its items, as we read them."""
     lines = text_lines(text)
-    if len(lines) < 3 or not any(map(quantifier_in, (a + b for a, b in zip(["", *lines], lines)))):
+    pairs = (a + b for a, b in zip(["", *lines], lines))
+    if len(lines) < 3 or not any(map(_bears_on_its_items, pairs)):
         return
     sentences = list(read_sentences(lines, "", "text", split_hyphens, abbreviations=abbreviations))
     ends = dict(outlines_in(sentences))
     at = 0
     while at < len(sentences):
         outline = sentences[at : ends.get(at, at + 1)]
-        if any(quantifier_in(sentence.view.text) for sentence in outline):
+        if any(_bears_on_its_items(sentence.view.text) for sentence in outline):
             yield outline
         at += len(outline)
 

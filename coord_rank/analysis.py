@@ -5,7 +5,7 @@ from dataclasses import InitVar, asdict, dataclass, field, replace
 from operator import attrgetter
 from typing import Any, ClassVar
 
-from coord_rank.lists.coordination import Coordination, Span, Syntax
+from coord_rank.lists.coordination import Coordination, Span, Syntax, cuts
 from coord_rank.lists.meanings import ASSERTED, NAME, READINGS
 from coord_rank.lists.terms import Terms
 from coord_rank.logic.formula import Logic
@@ -223,15 +223,19 @@ def term_ranges(analysis: Analysis, terms: Terms) -> list[Range]:
     return [view.to_source(*span) for span in terms.ranges_in(view.text)]
 
 
+def cuts_a_range(phrase: CoordinatedPhrase, ranges: Sequence[Range]) -> bool:
+    """Whether one of its conjuncts starts or ends inside one of these ranges of the text."""
+    return cuts((at for c in phrase.conjuncts for at in (c.start_char, c.end_char)), ranges)
+
+
 def with_names(analysis: Analysis, names: Sequence[Range]) -> Analysis:
-    """A copy in which each list that would cut one of these ranges reads `name`."""
-    if not names:
+    """The same, but each list that would cut one of these ranges reads `name`."""
+    if not any(cuts_a_range(phrase, names) for phrase in analysis.coordinations):
         return analysis
     known, readings = analysis._current_splitter().interpreted, {}
     for phrase in analysis.coordinations:
         reading = known.reading(phrase.coordinator.start)
-        edges = [at for span in phrase.conjuncts for at in (span.start_char, span.end_char)]
-        is_cut = any(start < at < end for start, end in names for at in edges)
+        is_cut = cuts_a_range(phrase, names)
         readings[phrase.coordinator.start] = reading._replace(label=NAME) if is_cut else reading
     return analysis_of(known.sentence, known.found, analysis.skipped, known.syntax, readings)
 

@@ -77,6 +77,18 @@ def test_a_users_terms_stay_whole_but_kept_entities_expand(entity, keep, expecte
         assert [mention.text for mention in each._.expanded_ents] == expected
 
 
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [("tea", ["NK lymphoma", "T-cell lymphoma"]), ("NK/T-cell", ["NK/T-cell lymphoma"])],
+)
+def test_a_spans_expansions_cut_no_term(term, expected):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("coordinations", config={"keep": [term]})
+    doc = nlp("Rye treats NK/T-cell lymphoma.")
+    made = [phrase.text for phrase in doc[2:-1]._.expansions]
+    assert made == expected
+
+
 def test_a_pipelines_entities_have_their_labels_and_ranges_in_the_doc():
     nlp = spacy.blank("en")
     nlp.add_pipe("coordinations")

@@ -1,6 +1,6 @@
 """A coordination, and the one interface that every system meets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
@@ -117,6 +117,11 @@ class Finder(Protocol):
 
 def crosses(one: Span, other: Span) -> bool:
     return one[0] < other[0] < one[1] < other[1] or other[0] < one[0] < other[1] < one[1]
+
+
+def cuts(edges: Iterable[int], spans: Sequence[Span]) -> bool:
+    """Whether one of the edges lies inside one of the spans."""
+    return any(start < edge < end for edge in edges for start, end in spans)
 
 
 def is_punctuation(word: str) -> bool:

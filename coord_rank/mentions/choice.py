@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import log
 from pathlib import Path
 
 import numpy as np
 
-from coord_rank.lists.coordination import Coordination, Span
+from coord_rank.lists.coordination import Coordination, Span, cuts
 from coord_rank.lists.joiners import SEPARATORS
 from coord_rank.lists.meanings import NAME
 from coord_rank.mentions.candidates import Mention
@@ -42,7 +42,7 @@ def _options(
     mention: Mention, joiner: Site, names: Sequence[Span], weights: Weights
 ) -> list[Option]:
     """The joiner's candidates that cut no name, with their chances, best first."""
-    candidates = [c for c in mention.candidates(joiner) if not _cuts(c.conjuncts, names)]
+    candidates = [c for c in mention.candidates(joiner) if not cuts(chain(*c.conjuncts), names)]
     if not candidates:
         return []
     rows = (features(mention, candidate) for candidate in candidates)
@@ -55,10 +55,6 @@ def _options(
             kind, odds = mention.in_sentence.types.get((left, right), "NP"), log(chance / _LEAST)
             options.append(Option(candidate.conjuncts, odds, Pair(left, right, odds, chance, kind)))
     return sorted(options, key=lambda option: -option.odds)
-
-
-def _cuts(conjuncts: Sequence[Span], names: Sequence[Span]) -> bool:
-    return any(start < edge < end for span in conjuncts for edge in span for start, end in names)
 
 
 def _links(options: Mapping[Site, Sequence[Option]]) -> list[Coordination]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from coord_rank.analysis import Analysis, CoordinatedPhrase, expand_as_found, with_names
+from coord_rank.lists.coordination import cuts
 from coord_rank.lists.meanings import NAME
 from coord_rank.rewriting.results import Expansion
 from repro.text.tokens import Range
@@ -60,9 +61,12 @@ def _is_part(entity: Entity, whole: Entity) -> bool:
     return entity.label == whole.label and whole.start <= entity.start and entity.end <= whole.end
 
 
-def _cuts_a_term(part: Expansion, entity: Entity, terms: Sequence[Range]) -> bool:
-    edges = {at for piece in part.source for at in piece} - {entity.start, entity.end}
-    return any(start < at < end for start, end in terms for at in edges)
+def stays_whole(
+    span: Range, parts: Sequence[Expansion], min_score: float, terms: Sequence[Range]
+) -> bool:
+    """Whether one of a span's expansions scores too little, or cuts a term."""
+    edges = {at for part in parts for piece in part.source for at in piece} - set(span)
+    return any(part.score < min_score for part in parts) or cuts(edges, terms)
 
 
 def expanded_entities(
@@ -71,7 +75,7 @@ def expanded_entities(
     """In order. A completed list stands for all the entities in it that have its label."""
 
     def mentions(entity: Entity, parts: Sequence[Expansion]) -> list[ExpandedEntity]:
-        is_refused = any(p.score < min_score or _cuts_a_term(p, entity, terms) for p in parts)
+        is_refused = stays_whole((entity.start, entity.end), parts, min_score, terms)
         return [] if len(parts) < 2 or is_refused else [_labelled(p, entity.label) for p in parts]
 
     analysis = with_names(analysis, terms)

@@ -8,9 +8,15 @@ from typing import Any, TypeVar
 
 from spacy.tokens import Doc, Span, Token
 
-from coord_rank.analysis import CoordinatedPhrase, TextSpan
+from coord_rank.analysis import CoordinatedPhrase, TextSpan, cuts_a_range, with_names
 from coord_rank.rewriting.results import Expansion, SimpleSentence
-from coord_rank.spacy.entities import Entity, ExpandedEntity, as_it_is, expanded_entities
+from coord_rank.spacy.entities import (
+    Entity,
+    ExpandedEntity,
+    as_it_is,
+    expanded_entities,
+    stays_whole,
+)
 from coord_rank.spacy.logic import logic
 from coord_rank.spacy.marks import covering
 from coord_rank.spacy.migration import version_1_splits
@@ -97,16 +103,11 @@ def splits(doc: Doc) -> list[str]:
     return [statement.text for statement in statements(doc)] if stored is None else stored
 
 
-def _cuts_a_kept_range(entry: Entry, phrase: CoordinatedPhrase) -> bool:
-    cuts = [at for span in phrase.conjuncts for at in (span.start_char, span.end_char)]
-    return any(start < at < end for start, end in entry.keep for at in cuts)
-
-
 def _expansions(entry: Entry) -> Iterator[Expansion]:
     """Each list's, once."""
     first_of_group = {phrase.group: phrase for phrase in reversed(entry.analysis.coordinations)}
     for _, phrase in sorted(first_of_group.items()):
-        if not _cuts_a_kept_range(entry, phrase):
+        if not cuts_a_range(phrase, entry.keep):
             sure = (one for one in phrase.expansions if one.score >= (entry.options.min_score or 0))
             yield from (_in_doc(entry, one) for one in sure)
 
@@ -126,8 +127,8 @@ def span_expansions(span: Span) -> list[Expansion]:
         if end - start == len(analysis.text) and (analysis.coordinations or entries[1:]):
             found += _expansions(entry)
             continue
-        phrases = analysis.expand(start, end)
-        if any(phrase.score < (entry.options.min_score or 0) for phrase in phrases):
+        phrases = with_names(analysis, entry.terms).expand(start, end)
+        if stays_whole((start, end), phrases, entry.options.min_score or 0, entry.terms):
             phrases = [Expansion(analysis.text[start:end], [(start, end)])]
         found += [_in_doc(entry, phrase) for phrase in phrases]
     return found

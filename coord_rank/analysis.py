@@ -14,6 +14,7 @@ from coord_rank.mentions.choice import lists_as_found
 from coord_rank.models.loading import from_the_default
 from coord_rank.readings.interpreted import Interpreted
 from coord_rank.readings.reader import Reading, Readings
+from coord_rank.rewriting.options import check_min_score, checked_readings
 from coord_rank.rewriting.results import Expansion, SimpleSentence
 from coord_rank.rewriting.splitter import Splitter
 from repro.text.outline import Position
@@ -130,11 +131,8 @@ class Analysis:
         the model is sure of it. `everything` stands for all the readings, even where that changes
         the meaning. No option frees a conjunct from its negation or cuts a number.
         """
-        chosen = frozenset([readings] if isinstance(readings, str) else readings)
-        if unknown := chosen.difference(READINGS):
-            raise ValueError(f"a reading is one of {', '.join(READINGS)}, not {min(unknown)!r}")
-        if not 0 <= (min_score or 0) <= 1:
-            raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
+        chosen = checked_readings(readings)
+        check_min_score(min_score)
         given = [keep] if isinstance(keep, str) else list(keep)
         kept = [self._checked(*span) for span in given if not isinstance(span, str)]
         kept += term_ranges(self, Terms(term for term in given if isinstance(term, str)))

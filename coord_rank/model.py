@@ -15,6 +15,7 @@ from coord_rank.models.names import DEFAULT_MODEL
 from coord_rank.output.formats import Output
 from coord_rank.output.table import COLUMNS
 from coord_rank.prediction.predictor import Predictor
+from coord_rank.rewriting.options import check_min_score, checked_readings
 from repro.documents.document import ReadOptions
 from repro.documents.forms import TEXT_FORMS
 from repro.given_texts import GivenText
@@ -60,9 +61,8 @@ class Model(TextModel[Sentence, Analysis]):
         each conjunct."""
         import pandas  # optional
 
-        if not 0 <= (min_score or 0) <= 1:
-            raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
-        chosen = (readings,) if isinstance(readings, str) else tuple(readings)
+        check_min_score(min_score)
+        chosen = checked_readings(readings)
         chosen_if_split = chosen if split else None
         output = Output("csv", chosen_if_split, expand, min_score, keep=Terms(keep), logic=logic)
         found = self.pipe(texts, input=input, abbreviations=abbreviations)

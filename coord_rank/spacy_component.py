@@ -11,11 +11,12 @@ from spacy.tokens import Doc, Span
 
 from coord_rank.analysis import Analysis, term_ranges
 from coord_rank.lists import joiner_names
-from coord_rank.lists.meanings import ASSERTED, READINGS
+from coord_rank.lists.meanings import ASSERTED
 from coord_rank.lists.terms import Terms
 from coord_rank.models.loading import LoadedModel, load_model, model_from_bytes
 from coord_rank.models.names import BUILT_IN, DEFAULT_MODEL, MODEL_FILE
 from coord_rank.prediction.predictor import Predictor
+from coord_rank.rewriting.options import check_min_score, checked_readings
 from coord_rank.spacy import extensions, record
 from coord_rank.spacy.extensions import SpacyCoordination
 from repro.runtime import logs
@@ -63,12 +64,9 @@ class Component:
         joiners: Sequence[str] = (joiner_names.DEFAULT,),
         keep: Sequence[str] = (),
     ) -> None:
-        if unknown := set(readings) - set(READINGS):
-            raise ValueError(f"a reading is one of {', '.join(READINGS)}, not {min(unknown)!r}")
-        if not 0 <= (min_score or 0) <= 1:
-            raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
+        check_min_score(min_score)
         self.source: str | Path | bytes = model
-        self.readings, self.min_score = tuple(readings), min_score
+        self.readings, self.min_score = checked_readings(readings), min_score
         self.keep_entities, self.abbreviations = keep_entities, tuple(abbreviations)
         self.joiners = joiner_names.parse(joiners)
         self.keep = Terms(keep)

@@ -162,7 +162,7 @@ def test_a_string_of_conll_may_have_its_files_byte_order_mark():
     "given, document",
     [
         *((number, "doc:1") for number in ("NaN", "Infinity", "-Infinity", "1e999", "[NaN]")),
-        *(("1.5", 1.5), ('"NaN"', "NaN")),
+        *(("null", "doc:1"), ("0", 0), ("1.5", 1.5), ('"NaN"', "NaN")),
     ],
 )
 def test_a_record_whose_id_is_not_json_is_named_by_its_line(given, document):

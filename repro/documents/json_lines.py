@@ -11,21 +11,21 @@ from repro.documents.plain import string_blocks
 from repro.errors import InputError
 
 
-def _field(record: dict[str, Any], name: str, default: Any = None) -> Any:
+def _field(record: dict[str, Any], name: str) -> Any:
     if name in record:
         return record[name]
     found = matching(list(record), name)
-    return list(record.values())[found[0]] if found else default
+    return list(record.values())[found[0]] if found else None
 
 
 def _id_of(record: dict[str, Any], name: str, place: str) -> Any:
     """Python writes and reads `NaN` and `Infinity`, but they are not JSON, and name nothing."""
-    found = _field(record, name, place)
+    found = _field(record, name)
     try:
         json.dumps(found, allow_nan=False)
     except (ValueError, RecursionError):
         return place
-    return found
+    return place if found is None else found
 
 
 def json_records(

@@ -13,13 +13,14 @@ from repro import sources
 from repro.corpora.conll import BLANK, ConllSentence, parse_conll
 from repro.documents.document import ReadOptions
 from repro.documents.forms import TEXT_FORMS, form_of
+from repro.documents.lines import text_lines
 from repro.errors import InputError
 from repro.given_texts import GivenText
 from repro.runtime import forking
 from repro.runtime.files import read_lines
 from repro.storage import loading, model_file
 from repro.storage.model_file import State
-from repro.text.sentences import Sentence, text_lines
+from repro.text.sentences import Sentence
 from repro.text_model import TextModel
 
 KIND = "dependency model"

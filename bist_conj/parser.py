@@ -26,12 +26,13 @@ from repro import InputError, sources
 from repro.corpora.conll import ConllSentence, check_tree
 from repro.corpora.named import DEPENDENCY_CORPORA
 from repro.corpora.user_files import CONLL_SUFFIXES, treebank_files
+from repro.documents.forms import form_of
+from repro.documents.lines import text_lines
 from repro.runtime import command, destination
 from repro.runtime.capacity import MOST_WORKERS
 from repro.runtime.files import STDIN, is_live
 from repro.scores import Counts
 from repro.storage.settings import add_flags, bounded, from_flags
-from repro.text.sentences import form_of, text_lines
 
 __all__: list[str] = []
 log = logging.getLogger(__name__)

@@ -19,12 +19,13 @@ from coord_rank.prediction.predictor import BATCH, Predictor
 from coord_rank.prediction.workers import rendered
 from repro import sources
 from repro.documents.forms import RECORD_FORMS
+from repro.documents.lines import text_lines
 from repro.errors import InputError
 from repro.runtime import command, destination
 from repro.runtime.capacity import MOST_WORKERS
 from repro.runtime.files import STDIN, is_live, read_lines
 from repro.storage.settings import bounded, subset
-from repro.text.sentences import Sentence, in_whole_outlines, text_lines
+from repro.text.sentences import Sentence, in_whole_outlines
 
 
 def _joiners(text: str) -> tuple[str, ...]:

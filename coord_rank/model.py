@@ -18,8 +18,9 @@ from coord_rank.prediction.predictor import Predictor
 from coord_rank.rewriting.options import check_min_score, checked_readings
 from repro.documents.document import ReadOptions
 from repro.documents.forms import TEXT_FORMS
+from repro.documents.lines import text_lines
 from repro.given_texts import GivenText
-from repro.text.sentences import Sentence, text_lines
+from repro.text.sentences import Sentence
 from repro.text_model import TextModel
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from repro.documents.document import ReadOptions
+from repro.documents.forms import INPUT_FORMS
 from repro.given_texts import GivenText, given_texts
 from repro.runtime.batching import map_groups
-from repro.text.sentences import INPUT_FORMS
 
 S = TypeVar("S")
 R = TypeVar("R")

@@ -12,9 +12,10 @@ from coord_rank.lists.itemized import with_lists
 from eval.lexicon import count_lexicon
 from eval.measure.sentence_breaks import errors, paragraphs_of
 from repro.documents import markdown
-from repro.documents.lines import MAX_SENTENCE, PIECE
+from repro.documents.forms import form_of
+from repro.documents.lines import MAX_SENTENCE, PIECE, text_lines
 from repro.text.breaks import sentence_starts
-from repro.text.sentences import form_of, read_sentences, sentence_of, text_lines
+from repro.text.sentences import read_sentences, sentence_of
 from repro.text.view import Piece
 
 

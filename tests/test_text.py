@@ -7,8 +7,9 @@ from conftest import SAMPLE
 
 from repro import InputError
 from repro.corpora.conll import parse_conll, read_treebank
+from repro.documents.lines import text_lines
 from repro.runtime.files import read_lines
-from repro.text.sentences import read_sentences, text_lines
+from repro.text.sentences import read_sentences
 from repro.text.tagger import Tagger
 from repro.text.tokens import splits_hyphens, tokenize
 

@@ -11,7 +11,8 @@ from pathlib import Path
 import pyromark
 import pytest
 
-from repro.text.sentences import read_sentences, text_lines
+from repro.documents.lines import text_lines
+from repro.text.sentences import read_sentences
 from repro.text.view import Piece
 
 FRAGMENTS = [

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from coord_rank.lists.coordination import is_punctuation
 from coord_rank.lists.joiners import PAPER_JOINERS
-from repro.text.sentences import marker_length
+from repro.documents.plain import marker_length
 from repro.text.tokens import plain
 from repro.text.view import View
 

@@ -23,7 +23,7 @@ from coord_rank.rewriting.parse import (
 from coord_rank.rewriting.quotation import paired_and_stray
 from coord_rank.rewriting.substitution import Choice, is_left, take
 from coord_rank.rewriting.tidy_list import TidyList
-from repro.text.sentences import marker_length
+from repro.documents.plain import marker_length
 from repro.text.tokens import Range
 from repro.text.view import Piece, View
 

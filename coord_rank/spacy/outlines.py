@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from coord_rank.logic.outline import outlines_in
 from coord_rank.logic.quantifiers import quantifier_in
 from coord_rank.rewriting.negation import NEGATION
-from repro.text.sentences import Sentence, read_sentences, sentence_of, text_lines
+from repro.documents.lines import text_lines
+from repro.text.sentences import Sentence, read_sentences, sentence_of
 from repro.text.tokens import Range
 
 

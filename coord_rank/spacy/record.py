@@ -20,8 +20,9 @@ from coord_rank.readings.reader import Reading, Readings
 from coord_rank.spacy.marks import Mark, Marks, stored_marks
 from coord_rank.spacy.migration import version_1_marks, version_1_splits
 from coord_rank.spacy.outlines import around_outlines, led_outlines
+from repro.documents.lines import text_lines
 from repro.errors import InputError
-from repro.text.sentences import Sentence, read_sentences, sentence_of, text_lines
+from repro.text.sentences import Sentence, read_sentences, sentence_of
 from repro.text.tokens import Range
 
 VERSION = 3

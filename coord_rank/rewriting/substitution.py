@@ -61,7 +61,7 @@ def _connective(parse: Parse, node: TidyList, number: int) -> list[int]:
     ]
 
 
-def _lead_in(parse: Parse, node: TidyList, number: int) -> list[Range]:
+def _connective_ranges(parse: Parse, node: TidyList, number: int) -> list[Range]:
     """The connective, with the space after it. Its comma stays only if it ends a longer aside."""
     if not (kept := _connective(parse, node, number)):
         return []
@@ -92,14 +92,14 @@ def take(draft: Draft, parse: Parse, node: TidyList, number: int, connective: bo
     """Cuts a list down to one of its conjuncts."""
     conjuncts = [parse.characters(conjunct) for conjunct in node.conjuncts]
     kept = completed(parse.text, conjuncts, number) or [conjuncts[number]]
-    has_lead_in = number and connective and kept[0][0] == conjuncts[number][0]
-    if has_lead_in:
-        kept = [*_lead_in(parse, node, number), *kept]
+    takes_connective = number and connective and kept[0][0] == conjuncts[number][0]
+    if takes_connective:
+        kept = [*_connective_ranges(parse, node, number), *kept]
     whole = parse.characters(node.span)
     draft.reduce(whole, kept)
     if number and parse.text[whole[0] - 1 : whole[0]].isalnum() and parse.text[kept[0][0]] != "(":
         draft.replace((whole[0], whole[0]), " ")  # "it|'s small and has"
-    if has_lead_in and _opens_with_aside(parse, node, number):
+    if takes_connective and _opens_with_aside(parse, node, number):
         _open_aside(draft, parse, node)
     end = node.conjuncts[number][1]
     closing = parse.words[end - 2 : end]

@@ -20,22 +20,22 @@ def _last_word(text: str, conjunct: Range) -> Range:
     return max(conjunct[0], text.rfind(" ", *conjunct) + 1), conjunct[1]
 
 
-def _ending(half: str, model: str) -> int | None:
-    """Where the part of `model` starts that `half` lacks: *post-|war*, *hyper|glycaemia*."""
-    hyphens = [match.start() for match in _HYPHEN.finditer(model)]
+def _ending(half: str, full: str) -> int | None:
+    """Where the part of `full` starts that `half` lacks: *post-|war*, *hyper|glycaemia*."""
+    hyphens = [match.start() for match in _HYPHEN.finditer(full)]
     own = len(_HYPHEN.findall(half))
     if len(hyphens) > own:
-        return hyphens[-1] if model[0].isupper() and not model.istitle() else hyphens[own]
-    prefix = _PREFIX.match(model)
-    return prefix.end() if prefix and len(model) - prefix.end() > 2 else None
+        return hyphens[-1] if full[0].isupper() and not full.istitle() else hyphens[own]
+    prefix = _PREFIX.match(full)
+    return prefix.end() if prefix and len(full) - prefix.end() > 2 else None
 
 
-def _stem(model: str, rest: str) -> int | None:
-    """Where the part of `model` ends that `rest` lacks: *IL|-2* for *-4*, *CYP|2C9* for *2C19*."""
-    if not model[0].isalpha():
+def _stem(full: str, rest: str) -> int | None:
+    """Where the part of `full` ends that `rest` lacks: *IL|-2* for *-4*, *CYP|2C9* for *2C19*."""
+    if not full[0].isalpha():
         return None
     if rest[0] in _HYPHENS:
-        hyphens = [match.start() for match in _HYPHEN.finditer(model)]
+        hyphens = [match.start() for match in _HYPHEN.finditer(full)]
         return hyphens[-len(_HYPHEN.findall(rest))] if hyphens[rest.count("-") - 1 :] else None
     if not _CODE.fullmatch(rest):
         return None
@@ -44,7 +44,7 @@ def _stem(model: str, rest: str) -> int | None:
         for run in _RUN.findall(rest)
     )
     before = r"(?<=\D)" if rest[0].isdigit() else rf"(?<=[\d{_HYPHENS}])"
-    tail = re.search(before + "".join(runs) + "$", model)
+    tail = re.search(before + "".join(runs) + "$", full)
     return tail.start() if tail else None
 
 
@@ -96,10 +96,10 @@ def completed(text: str, conjuncts: Sequence[Range], number: int) -> list[Range]
     is_suspended = half[-1] in _HYPHENS and half[:-1][-1:].isalnum()
     if number + 1 < len(conjuncts) and (is_suspended or half.lower() in function_words.PREFIXES):
         first, last = _last_word(text, conjuncts[-1])
-        model = text[first:last]
-        if (ending := _ending(half, model)) is not None:
+        full = text[first:last]
+        if (ending := _ending(half, full)) is not None:
             ranges[-1] = start, end - is_suspended
             ranges.append((first + ending, last))
-        elif is_suspended and model[-1] not in _HYPHENS + "+":
+        elif is_suspended and full[-1] not in _HYPHENS + "+":
             return None
     return ranges

@@ -8,7 +8,8 @@ from coord_rank.analysis import Analysis, link_outlines, term_ranges, with_names
 from coord_rank.lists.terms import Terms
 from coord_rank.logic.formula import Logic, is_sure
 from coord_rank.output import page, table
-from coord_rank.output.render import Expansions, as_brackets, as_json, as_lines, groups_of
+from coord_rank.output.json_lines import as_json
+from coord_rank.output.render import Expansions, as_brackets, as_lines, groups_of
 from coord_rank.rewriting.results import SimpleSentence
 
 FORMATS = ("brackets", "jsonl", "csv", "html")

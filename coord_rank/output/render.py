@@ -1,6 +1,5 @@
-"""Analyses as bracketed text and as JSON Lines."""
+"""Analyses as plain text: conjuncts in brackets, or one result a line."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
@@ -95,22 +94,3 @@ def as_lines(
         *(indent + one_line(phrase.text) for phrase in phrases),
         *(indent + one_line(str(tree)) for tree in trees or ()),
     ]
-
-
-def as_json(
-    analysis: Analysis,
-    splits: Sequence[SimpleSentence] | None = None,
-    expansions: Expansions | None = None,
-    trees: Sequence[Logic] | None = None,
-) -> str:
-    """Characters that some readers take for line ends are escaped."""
-    record = analysis.to_dict()
-    if splits is not None:
-        record["splits"] = [vars(split) for split in splits]
-    if expansions is not None:
-        for coordination in record["coordinations"]:
-            coordination["expansions"] = [vars(one) for one in expansions[coordination["group"]]]
-    if trees is not None:
-        record["logic"] = [tree.to_dict() for tree in trees]
-    line = json.dumps(record, ensure_ascii=False)
-    return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)

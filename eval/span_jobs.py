@@ -13,7 +13,7 @@ from repro.storage.settings import fingerprint
 RAW_CORPORA = ("genia", "craft", "masc")
 SOURCES = (*MIXTURES["all"], LABELLED, CONTRASTS)
 GOLD_ALONE, TEACHER, DISTILLED = "train-gold-alone", "train-english-large", "train-english"
-MADE_BY = {"english": GOLD_ALONE}  # the jobs that made the built-in models
+MADE_BY = {"english": DISTILLED, "english-large": TEACHER}  # the jobs of the built-in models
 LABELLED_CHECKSUMS = {
     "train": "485deb87720fe4e5",
     "dev": "88283bd464cf6a3d",

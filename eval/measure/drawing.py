@@ -58,7 +58,9 @@ def analysed(texts: Iterable[str]) -> Iterator[list[coord_rank.Analysis]]:
     return coord_rank.load().pipe(texts, input="lines")
 
 
-def outcome(text: str, analyses: Iterable[coord_rank.Analysis], min_score: float = 0) -> Outcome:
+def outcome(
+    text: str, analyses: Iterable[coord_rank.Analysis], min_score: float | None = None
+) -> Outcome:
     return Outcome(text, [s.text for a in analyses for s in a.split(min_score=min_score)])
 
 

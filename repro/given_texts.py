@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from repro.documents.fields import matching
+
 
 class GivenText(NamedTuple):
     """`number` counts from 0, and `id` is None if none was given."""
@@ -30,9 +32,8 @@ def _is_missing(value: Any) -> bool:
 
 
 def _column(frame: Any, name: str) -> Any:
-    """The first one of that name, in any letter case, or None."""
-    names = [str(column).strip().lower() for column in frame.columns]
-    return frame.iloc[:, names.index(name)] if name in names else None
+    found = matching(list(map(str, frame.columns)), name)
+    return frame.iloc[:, found[0]] if found else None
 
 
 def _items(texts: Iterable[Any]) -> Iterable[Any]:

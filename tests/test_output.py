@@ -83,8 +83,9 @@ def test_a_tables_offsets_index_the_file(table, folder):
 def test_a_record_with_no_text_is_skipped_and_a_formula_stays_text(table):
     (row,) = (row for row in rows_of(table.stdout) if row["kind"] == "skipped")
     assert (row["document"], row["text"]) == ("'=1+1", 'no string under "text"')
-    (warning,) = table.stderr.splitlines()
+    warning, count = table.stderr.splitlines()
     assert "c.jsonl:1: skipped the record" in warning
+    assert "passed over 2 files of other kinds" in count
 
 
 @pytest.mark.parametrize("start", ["=", "+", "-", "@", "\t="])

@@ -25,6 +25,7 @@ MAY_FAIL = {
         "unshared words 2",
         "unshared words 4",
     },
+    "meaning": set(),
     "reported": set(),
 }
 

@@ -324,6 +324,14 @@ def test_a_pipelines_bytes_carry_its_model(released, tmp_path):
     assert results(component(nlp.make_doc(text))) == expected
 
 
+def test_a_component_pickled_without_an_option_gets_its_default():
+    nlp = pipeline()
+    component = nlp.get_pipe("coordinations")
+    del component.keep
+    restored = pickle.loads(pickle.dumps(component))
+    assert results(restored(nlp.make_doc(TEXT))) == results(pipeline()(TEXT))
+
+
 def test_a_saved_pipeline_carries_its_model_and_loads_by_entry_point(span_run, tmp_path):
     folder = shutil.copytree(span_run[0], tmp_path / "run")
     nlp = pipeline(model=str(folder))

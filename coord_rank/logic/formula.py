@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, overload
 
-from coord_rank.rewriting.results import Expansion
+from coord_rank.rewriting.results import Expansion, moved, with_offset
 from repro.text.tokens import Range
 
 AND, OR, NOT = "and", "or", "not"
@@ -57,10 +57,6 @@ def negated(tree: Tree, cue: Range | None) -> Logic:
     return Logic(NOT, [tree], cue)
 
 
-def _moved(ranges: Iterable[Range], by: int) -> list[Range]:
-    return [(start + by, end + by) for start, end in ranges]
-
-
 @overload
 def shifted(tree: Logic, by: int) -> Logic: ...
 @overload
@@ -68,8 +64,8 @@ def shifted(tree: Expansion, by: int) -> Expansion: ...
 def shifted(tree: Tree, by: int) -> Tree:
     """With its ranges counted from that many characters earlier."""
     if isinstance(tree, Expansion):
-        return replace(tree, source=_moved(tree.source, by), conjuncts=_moved(tree.conjuncts, by))
-    cue = _moved([tree.cue], by)[0] if tree.cue else None
+        return with_offset(tree, by)
+    cue = moved([tree.cue], by)[0] if tree.cue else None
     return Logic(tree.op, [shifted(child, by) for child in tree.children], cue)
 
 

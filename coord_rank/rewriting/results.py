@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from repro.documents.plain import BULLETS
@@ -36,6 +36,16 @@ class SimpleSentence(_Rewriting):
 
 class Expansion(_Rewriting):
     """A phrase with one conjunct in its coordination's place. The fields are a split's."""
+
+
+def moved(ranges: Iterable[Range], by: int) -> list[Range]:
+    return [(start + by, end + by) for start, end in ranges]
+
+
+def with_offset(found: R, offset: int) -> R:
+    """With its ranges counted from that many characters earlier."""
+    conjuncts = moved(found.conjuncts, offset)
+    return replace(found, source=moved(found.source, offset), conjuncts=conjuncts)
 
 
 def written(

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
 from coord_rank.analysis import CoordinatedPhrase, TextSpan, cuts_a_range, with_names
-from coord_rank.rewriting.results import Expansion, SimpleSentence
+from coord_rank.rewriting.results import Expansion, SimpleSentence, with_offset
 from coord_rank.spacy.entities import (
     Entity,
     ExpandedEntity,
@@ -21,8 +21,6 @@ from coord_rank.spacy.logic import logic
 from coord_rank.spacy.marks import covering
 from coord_rank.spacy.migration import version_1_splits
 from coord_rank.spacy.record import CONJUNCTS, Entry, entries_of
-
-R = TypeVar("R", SimpleSentence, Expansion, ExpandedEntity)
 
 
 @dataclass(frozen=True)
@@ -51,15 +49,6 @@ def _span(doc: Doc, entry: Entry, span: TextSpan) -> Span:
     return covering(doc, offset + span.start_char, offset + span.end_char)
 
 
-def _in_doc(entry: Entry, found: R) -> R:
-    offset = entry.analysis.offset
-    return replace(
-        found,
-        source=[(offset + start, offset + end) for start, end in found.source],
-        conjuncts=[(offset + start, offset + end) for start, end in found.conjuncts],
-    )
-
-
 def _touched(doc: Doc, start: int, end: int) -> list[Entry]:
     """The sentences that share a character with this range."""
     entries = entries_of(doc)
@@ -82,7 +71,7 @@ def coordinations(doc: Doc) -> list[SpacyCoordination]:
 
 def _statements(entries: list[Entry]) -> list[SimpleSentence]:
     return [
-        _in_doc(entry, split)
+        with_offset(split, entry.analysis.offset)
         for entry in entries
         for split in entry.analysis.split(
             readings=entry.options.readings, keep=entry.keep, min_score=entry.options.min_score
@@ -109,7 +98,7 @@ def _expansions(entry: Entry) -> Iterator[Expansion]:
     for _, phrase in sorted(first_of_group.items()):
         if not cuts_a_range(phrase, entry.keep):
             sure = (one for one in phrase.expansions if one.score >= (entry.options.min_score or 0))
-            yield from (_in_doc(entry, one) for one in sure)
+            yield from (with_offset(one, entry.analysis.offset) for one in sure)
 
 
 def expansions(doc: Doc) -> list[Expansion]:
@@ -130,7 +119,7 @@ def span_expansions(span: Span) -> list[Expansion]:
         phrases = with_names(analysis, entry.terms).expand(start, end)
         if stays_whole((start, end), phrases, entry.options.min_score or 0, entry.terms):
             phrases = [Expansion(analysis.text[start:end], [(start, end)])]
-        found += [_in_doc(entry, phrase) for phrase in phrases]
+        found += [with_offset(phrase, analysis.offset) for phrase in phrases]
     return found
 
 
@@ -146,7 +135,7 @@ def expanded_ents(doc: Doc) -> list[ExpandedEntity]:
         (entry,) = _touched(doc, offset, offset + 1)
         least = entry.options.min_score or 0
         mentions = expanded_entities(entry.analysis, entities, least, entry.terms)
-        found += [_in_doc(entry, mention) for mention in mentions]
+        found += [with_offset(mention, offset) for mention in mentions]
     return found
 
 

@@ -45,7 +45,8 @@ class View:
         """The words, with the user's own characters where a stand-in took their place."""
         if self.passage is None:
             return self.words
-        return [" ".join(self.without_markup([Piece(*token)]).split()) for token in self.ranges]
+        bare = View(self.text, (), Passage(self.passage.source, 0, self.passage.edits))
+        return [" ".join(bare.write([Piece(*token)])[0].split()) for token in self.ranges]
 
     def without_markup(self, pieces: Sequence[Piece]) -> str:
         """As `write` gives them, but with no emphasis, links, escapes or marks around code."""

@@ -149,7 +149,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
-        self.open += [tag] * (tag not in ("meta", "br"))
+        self.open += [tag] * (tag not in ("meta", "br", "input"))
 
     def handle_endtag(self, tag):
         assert self.open.pop() == tag

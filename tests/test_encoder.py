@@ -445,7 +445,7 @@ def test_a_round_of_distillation_records_the_scores_of_its_start(
     sentences = [" ".join(s.words) for s in corpora["sample"]["train"].gold(JOINERS)]
     (tmp_path / "text").mkdir()
     (tmp_path / "text" / "a.txt").write_text("\n\n".join(sentences), encoding="utf-8")
-    shutil.copy(runs["onnx"] / MODEL_FILE, tmp_path / "english.model")
+    shutil.copytree(runs["onnx"], tmp_path / span_training.GOLD_ALONE)
     (tmp_path / "held.jsonl").write_text(json.dumps({"text": sentences[0]}), encoding="utf-8")
     monkeypatch.setattr(span_training, "pinned_file", lambda _: tmp_path / "held.jsonl")
     shutil.copy(runs["adapters"] / MODEL_FILE, tmp_path / "english-large.model")

@@ -68,10 +68,10 @@ def test_external_data_is_found_wherever_the_schema_allows_a_tensor(onnx):
 
 def test_a_model_with_external_data_is_refused_as_damaged(onnx, released_2, tmp_path, monkeypatch):
     state = model_file.read(released_2 / "onnx.model", KIND, dict)
-    graph = onnx.load_from_string(state["graph"].tobytes())
+    graph = onnx.load_from_string(state["graphs"]["single"].tobytes())
     onnx.save(graph, tmp_path / "graph.onnx", save_as_external_data=True, location="weights")
     assert (tmp_path / "weights").exists()
-    state["graph"] = np.fromfile(tmp_path / "graph.onnx", np.uint8)
+    state["graphs"]["single"] = np.fromfile(tmp_path / "graph.onnx", np.uint8)
     model_file.write(tmp_path / "a.model", KIND, state)
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match="a.model: damaged.*data in another file"):

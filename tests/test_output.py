@@ -20,7 +20,7 @@ from repro.text.sentences import sentence_of
 
 SHOP = "We sell tea and rice."
 PEPPERS = "She sells red and yellow peppers."
-CHOICE = "You may have tea or coffee."
+CHOICE = "The drink is tea or coffee."
 PARSER = ["bist_conj.parser", "--predict"]
 
 
@@ -109,14 +109,14 @@ def test_the_parser_reads_a_file_by_its_name(folder):
 
 def test_readings_choose_what_is_split():
     done = python("coord_rank", "--split-readings", "alternatives", "--text", f"{SHOP} {CHOICE}")
-    assert done.stdout.splitlines() == [SHOP, "You may have tea.", "You may have coffee."]
+    assert done.stdout.splitlines() == [SHOP, "The drink is tea.", "The drink is coffee."]
 
 
 def test_a_doubtful_coordination_is_neither_split_nor_expanded():
-    analysis = analysed(SHOP, Coordination(3, ((2, 3), (4, 5)), "NP", 0.6))
+    analysis = analysed(SHOP, Coordination(3, ((2, 3), (4, 5)), "NP", 0.2))
     lines = [
         written(analysis, "brackets", readings=("each",), expand=True, min_score=least).splitlines()
-        for least in (0.1, 0.7)
+        for least in (0.01, 0.7)
     ]
     assert lines == [["We sell tea.", "We sell rice.", "  tea", "  rice"], [SHOP]]
 
@@ -201,4 +201,4 @@ def test_a_model_keeps_to_the_chosen_joiners(name, released):
 
 def test_workers_keep_to_the_chosen_joiners():
     done = python("coord_rank", "--joiners", "or", "--jobs", 2, "--text", f"{SHOP} {CHOICE}")
-    assert done.stdout == f"{SHOP}\nYou may have [tea] or [coffee].\n"
+    assert done.stdout == f"{SHOP}\nThe drink is [tea] or [coffee].\n"

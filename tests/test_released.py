@@ -18,6 +18,7 @@ from coord_rank.ranking.settings import Settings
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.transformer.settings import EncoderSettings
 from eval.records import Job, Records
+from repro.storage import migration
 from repro.storage.settings import continuing
 
 ARCHIVES = {1: "released", 2: "released_2"}
@@ -60,7 +61,8 @@ def added_settings(settings, stored):
 )
 def test_every_added_setting_says_what_it_formerly_was(run, settings, stored):
     then = json.loads((stored / run / "run.json").read_bytes())["settings"]
-    assert [f.name for f in added_settings(settings, then) if f.metadata["formerly"] is None] == []
+    added = added_settings(settings, migration.settings(then))
+    assert [field.name for field in added if field.metadata["formerly"] is None] == []
 
 
 @pytest.mark.parametrize(

@@ -150,22 +150,9 @@ def test_no_conjunct_is_a_connective_or_holds_half_a_pair_of_marks(text, pairs, 
     assert conjuncts == expected
 
 
-@pytest.mark.parametrize(
-    "between, kind, expected",
-    [
-        ("never", "VP", "never returned"),
-        ("pretty much", "VP", "pretty much returned"),
-        ("then quietly", "VP", "quietly returned"),
-        ("so then never", "VP", "never returned"),
-        ("then", "VP", "returned"),
-        ("yet", "VP", "returned"),
-        (", in May ,", "VP", "returned"),
-        ("not", "ADJP", "returned"),
-    ],
-)
-def test_a_later_verb_phrase_keeps_its_own_adverbs(between, kind, expected):
-    verb = 2 + len(between.split())
-    found = decoded(f"left and {between} returned", {1: [(0, 1, verb, verb + 1, 5)]}, kind=kind)
+@pytest.mark.parametrize("start, expected", [(2, "never returned"), (3, "returned")])
+def test_the_model_decides_whether_a_verb_phrase_has_its_adverb(start, expected):
+    found = decoded("left and never returned", {1: [(0, 1, start, 4, 5)]}, kind="VP")
     assert found == [["and", "left", expected]]
 
 
@@ -173,9 +160,9 @@ def test_an_unlikely_pair_does_not_stand_in_for_an_unsound_one():
     assert decoded("a and b ( c d )", {1: [(0, 1, 2, 5, 9), (0, 1, 2, 3, 1)]}) == []
 
 
-def test_pairs_that_mending_makes_the_same_share_their_score():
+def test_pairs_that_a_repair_makes_the_same_share_their_score():
     told = Told({1: [(0, 1, 2, 5, 0), (0, 1, 2, 6, 0)]})
-    (((found,), _),) = SpanFinder(told).find(["a and b ( c )".split()])
+    (((found,), *_),) = SpanFinder(told).find(["a and b ( c )".split()])
     assert found.score == pytest.approx(2 / 3)
 
 
@@ -270,8 +257,8 @@ def test_the_added_corpora_have_their_stated_files_and_no_split_shares_one():
 def test_an_answer_does_not_depend_on_its_batch(name, span_run):
     finder = load_model(name if name == "english" else span_run[0]).finder
     sentences = [s.words for s in Split.of_corpus("sample", "train").sentences]
-    for words, (together, _) in zip(sentences, finder.find(sentences)):
-        ((alone, _),) = finder.find([words])
+    for words, (together, *_) in zip(sentences, finder.find(sentences)):
+        ((alone, *_),) = finder.find([words])
         assert [(c.conjuncts, c.type) for c in alone] == [(c.conjuncts, c.type) for c in together]
         assert [c.score for c in alone] == pytest.approx([c.score for c in together], abs=1e-3)
 

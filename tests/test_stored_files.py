@@ -119,7 +119,7 @@ def test_a_small_file_that_unpacks_to_gigabytes_is_refused(tmp_path):
 
 def test_bytes_are_stored_as_they_are_and_each_kind_has_its_version(tmp_path):
     weights = np.random.default_rng(0).integers(-128, 128, 100_000, np.int8)
-    for kind, version in (("coordination model", 2), ("lexicon", 1)):
+    for kind, version in (("coordination model", 3), ("lexicon", 1)):
         model_file.write(tmp_path / "m", kind, {"weights": weights}, half=True)
         stored = model_file.read(tmp_path / "m", kind, dict)["weights"]
         assert stored.dtype == np.int8 and (stored == weights).all()

@@ -24,9 +24,13 @@ def typed_in_haste(example: Example) -> Example:
         example,
         words=[word.lower() for word in example.words[:size]],
         tags=example.tags[:size],
-        teacher_states=None,
         brackets=[Bracket(s, min(e, size), kind) for s, e, kind in example.brackets if s < size],
     )
+
+
+def _in_haste_without_states(example: Example) -> Example:
+    """A teacher's states tell of capitals and a full stop that the student no longer sees."""
+    return replace(typed_in_haste(example), teacher_states=None)
 
 
 def _with_words(example: Example, changes: dict[int, tuple[str, str]]) -> Example:
@@ -69,7 +73,7 @@ def retyped(example: Example, share: float, random: np.random.Generator) -> Exam
     for change, chance in (
         (with_semicolons, share),
         (with_ampersands, share / 3),
-        (typed_in_haste, share),
+        (_in_haste_without_states, share),
     ):
         if random.random() < chance:
             example = change(example)

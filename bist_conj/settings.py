@@ -44,6 +44,9 @@ class Settings:
     jackknife: int = setting(
         0, "train on tags that are predicted in N folds; 0 for the treebank's own", formerly=0
     )
+    averaging: float = setting(
+        0.0, "share of past epochs in the weights that are kept", most=0.99, formerly=0.0
+    )
     extrn_limit: int = setting(100_000, "words read from the top of the vector file", least=1)
     epochs: int = setting(10, "passes over the training set", least=1)
     batch_size: int = setting(32, "sentences per update", least=1)

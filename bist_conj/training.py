@@ -198,6 +198,7 @@ def _fit(
         batch_size=settings.batch_size_for(len(examples)),
         seed=settings.seed,
         checkpoint=run.outdir / _CHECKPOINT,
+        averaging=settings.averaging,
         graph_words=800,
     )
     save(MODEL_FILE, current())

@@ -32,7 +32,7 @@ PARSER_SEEDS = {
     "ptb": {"sconj": 3, "plain": 3, "control": 3},
 }
 JACKKNIFED_PARSER = "2017-ewt-jackknifed"
-BUILT_IN_PARSER = "2017-ewt-sconj-1"  # the job whose model is bist_conj/models/english.model
+BUILT_IN_PARSER = "2017-ewt-averaged"  # the job whose model is bist_conj/models/english.model
 # Six passes over CRAFT are about as many updates as the default ten over EWT.
 CRAFT_EPOCHS = 6
 # The built-in parser, and then one whole comparison after another, so that a run that is cut short
@@ -135,10 +135,15 @@ def _analyses(trees: str, dependencies: list[str]) -> Iterator[Job]:
 
 
 def _beyond_the_2017_paper() -> Iterator[Job]:
-    settings = ParserSettings(extrn_limit=_vector_limit("ewt"), tagger="bilstm", jackknife=FOLDS)
-    for_raw_text = {"corpus": "ewt", "settings": settings, "vectors": VECTORS}
-    function = "eval.measure.parsing:parser"
-    yield Job(JACKKNIFED_PARSER, ("2017-ours",), function, for_raw_text, pins("ewt"), 20)
+    better_tagger = ParserSettings(extrn_limit=_vector_limit("ewt"), tagger="bilstm")
+    for name, settings in (
+        (BUILT_IN_PARSER, replace(better_tagger, averaging=0.75, epochs=12)),
+        (JACKKNIFED_PARSER, replace(better_tagger, jackknife=FOLDS)),
+    ):
+        for_raw_text = {"corpus": "ewt", "settings": settings, "vectors": VECTORS}
+        yield Job(
+            name, ("2017-ours",), "eval.measure.parsing:parser", for_raw_text, pins("ewt"), 15
+        )
     models = {
         "parser": file_hash(bist_conj.model.BUILT_IN / f"{bist_conj.model.DEFAULT_MODEL}.model"),
         "model": model_hash(coord_rank.models.names.DEFAULT_MODEL),

@@ -16,13 +16,14 @@ _SCORES = {"UAS": "uas", "LAS": "las", "Rel F1": "rel", "Rel+Att F1": "rel_att"}
 def built_in(records: Records) -> Iterator[str]:
     yield "### The built-in parser"
     yield (
-        f"`english` of `bist_conj` is the model of `{BUILT_IN_PARSER}`. The first seed of S_conj "
-        "on EWT is trained on gold tags, and has a perceptron for a tagger. "
-        f"`{JACKKNIFED_PARSER}` has a BiLSTM tagger, and is trained on its jackknifed tags. The "
-        "words are the treebank's. UPOS and XPOS are accuracies over all words."
+        f"`english` of `bist_conj` is the model of `{BUILT_IN_PARSER}`, which has a BiLSTM "
+        f"tagger and averaged weights. `{JACKKNIFED_PARSER}` has that tagger, and is trained on "
+        "its jackknifed tags, with no averaging. The paper's system, `2017-ewt-sconj-1`, has a "
+        "perceptron. The words are the treebank's. UPOS and XPOS are accuracies over all words."
     )
     rows = []
-    for job, split in product(("2017-ewt-sconj-1", JACKKNIFED_PARSER), ("dev", "test")):
+    jobs = BUILT_IN_PARSER, JACKKNIFED_PARSER, "2017-ewt-sconj-1"
+    for job, split in product(jobs, ("dev", "test")):
         run, titles = records.get(job), (f"`{job}`", f"EWT {split}")
         gold = [cell(run, split, "parser", measure) for measure in _SCORES.values()]
         own = [cell(run, split, "predicted tags", m) for m in (*_SCORES.values(), "upos", "xpos")]

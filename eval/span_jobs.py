@@ -74,8 +74,8 @@ def span_jobs() -> Iterator[Job]:
         function = "eval.measure.raw_text:built_in"
         yield Job(f"raw-{name}", _TABLES, function, {"name": name}, raw | stored, minutes)
     for name, minutes in (("english", 1), ("english-large", 4)):
-        models = {"model": model_hash(name), "default": model_hash("english")}
-        function, inputs = "eval.measure.lists:scores", labelled_inputs("dev", "test") | models
+        stored = {"model": model_hash(name)}
+        function, inputs = "eval.measure.lists:scores", labelled_inputs("dev", "test") | stored
         yield Job(f"lists-{name}", _TABLES, function, {"name": name}, inputs, minutes, kept=True)
     inputs = pins("mctb") | labelled_inputs("dev") | {"model": model_hash("english")}
     function = "eval.measure.corrections:before_and_after"

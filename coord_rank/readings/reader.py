@@ -55,7 +55,7 @@ class Reader:
         scores = np.array([node.score for node in lists])
         sound = self.soundness.chance(scores, asserted_chance(chances)).tolist()
         labels, denied = chances.readings.argmax(axis=1).tolist(), (chances.denied > 0.5).tolist()
-        readings = {}
+        readings: dict[int, Reading] = {}
         for n, node in enumerate(lists):
             sure = sound[n] >= self.soundness.threshold
             reading = Reading(READINGS[labels[n]], denied[n], round(sound[n], 3), sure)

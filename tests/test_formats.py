@@ -468,6 +468,8 @@ def test_a_folder_run_goes_on_past_bad_files(tmp_path):
         ("我们在城里卖新鲜的鸡蛋和蜂蜜，也买茶叶和大米，价格都很便宜。", False),
         ("Phosphorylated kinases bind cytokine receptors or activate transcription.", True),
         ("Install numpy, gensim, onnxruntime and pypdfium.", True),
+        ("No egophony or tactile fremitus.", True),
+        ("Wij verkopen verse eieren of kopen goede honing, " + "morgen misschien weer " * 5, False),
         ("Herr Müller or Señora Ibáñez will write.", True),
     ],
 )

@@ -7,7 +7,7 @@ from repro.text.lexicon import lexicon
 ENOUGH = 200  # words
 _FEWEST_LETTERS = 20
 # No other language has these often, so most texts pass without the word lists being loaded.
-_PLAINLY_ENGLISH = frozenset("the and with that this which from were have you".split())
+_PLAINLY_ENGLISH = frozenset("the and or of with that this which from were have you".split())
 
 
 def is_foreign(words: Iterable[str]) -> bool:

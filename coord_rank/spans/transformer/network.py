@@ -13,13 +13,12 @@ from torch import Tensor, nn
 from coord_rank.spans.scores import CATEGORIES, TAGS, TYPES
 from coord_rank.spans.sites import MAX_GAP
 from coord_rank.spans.transformer.pieces import CASES
-from coord_rank.spans.transformer.readout import Encoded, SiteOutputs
+from coord_rank.spans.transformer.readout import FAR, Encoded, SiteOutputs
 from coord_rank.spans.transformer.settings import EncoderSettings
 
 IMPOSSIBLE = -1e4
 _PAIR_DIM = 32
 _PHRASE_DIM = 64
-_FAR = 48  # distances from here on are alike
 
 
 def _only(possible: Tensor, logits: Tensor) -> Tensor:
@@ -86,7 +85,7 @@ class Side(nn.Module):
         self.boundary = nn.Linear(2 * state_dim, dim)
         self.site = nn.Linear(3 * state_dim, hidden)
         self.hidden = nn.Linear(3 * dim, hidden)
-        self.distance = nn.Embedding(_FAR + 1, hidden)
+        self.distance = nn.Embedding(FAR + 1, hidden)
         self.phrase = nn.Parameter(0.1 * torch.randn(hidden))
         self.output = nn.Linear(hidden, 2 + len(TYPES) + _PAIR_DIM)
         nn.init.normal_(self.distance.weight, std=0.3)
@@ -103,7 +102,7 @@ class Side(nn.Module):
         vectors = self.boundary(boundaries)
         own, other = vectors[sentence], vectors[sentence, replaced][:, None]
         hidden = self.hidden(torch.cat([own, own * other, (own - other).abs()], dim=-1))
-        hidden = hidden + self.site(context) + self.distance(distance.clamp(0, _FAR))
+        hidden = hidden + self.site(context) + self.distance(distance.clamp(0, FAR))
         hidden = hidden + _as_feature(phrase_odds)[..., None] * self.phrase
         output = self.output(torch.relu(hidden))
         types, pairing = output[..., 2:-_PAIR_DIM], output[..., -_PAIR_DIM:]

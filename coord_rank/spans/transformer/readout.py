@@ -13,6 +13,8 @@ BEST_PAIRS = 24  # that are kept for each site
 _MOST_SITES = 24  # of one sentence at a time, since each has a table of all pairs of boundaries
 _NO_SITES = Scores(np.zeros((0, 1, 4), int), np.zeros((0, 1)), np.zeros((0, 1), int), np.zeros(0))
 
+FAR = 48  # words; the network tells no greater distances apart
+
 
 class Encoded(NamedTuple):
     """Tensors or arrays for B sentences of at most N words, which have F = N + 1 boundaries."""

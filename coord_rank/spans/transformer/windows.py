@@ -11,6 +11,7 @@ from coord_rank.spans.scores import Query, Scores, SyntaxScores
 from coord_rank.spans.sites import Site
 from coord_rank.spans.transformer.pieces import WordPieces, site_rows
 from coord_rank.spans.transformer.readout import (
+    FAR,
     Encoded,
     SiteOutputs,
     best_pairs,
@@ -88,6 +89,15 @@ def _groups(sites: Sequence[Site]) -> list[list[Site]]:
     return groups
 
 
+def _with_length_prior(outputs: SiteOutputs, sites: Sequence[Site]) -> SiteOutputs:
+    """A stretch offers far more distant edges than a training sentence does, and by sheer number
+    they would outweigh a short list. Past FAR, an edge's odds fall with its squared distance."""
+    edges = np.arange(outputs.pair_odds.shape[1])
+    distances = np.abs(edges - np.array([site.start for site in sites])[:, None])
+    cost = 2 * np.log(np.maximum(distances / FAR, 1), dtype=np.float32)
+    return outputs._replace(pair_odds=outputs.pair_odds - cost[:, :, None] - cost[:, None, :])
+
+
 def score_in_windows(network: Halves, query: Query) -> Scores:
     states, starts, ends, syntax = _stitched(network, query.words)
     parts = []
@@ -101,6 +111,6 @@ def score_in_windows(network: Halves, query: Query) -> Scores:
             starts[:, first : last + 1],
             ends[:, first : last + 1],
         )
-        pairs = best_pairs(network.score_sites(*stretch, rows))
+        pairs = best_pairs(_with_length_prior(network.score_sites(*stretch, rows), shifted))
         parts.append(replace(pairs, boundaries=pairs.boundaries + first))
     return replace(joined(parts), syntax=syntax, states=states[0])

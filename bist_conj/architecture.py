@@ -9,15 +9,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from bist_conj.configurations import Configurations, feature_columns
 from bist_conj.conj_features import Word, describe
 from bist_conj.lexicon import LemmasAndSentiment
 from bist_conj.settings import Settings
-from bist_conj.transitions import NOTHING, SHIFT, Configuration
+from bist_conj.transitions import SHIFT
 from repro.neural.vocabulary import Vocabulary
 from repro.storage import allowance
 
@@ -68,11 +69,6 @@ def _with_roots(vocabulary: Vocabulary, sentences: Iterable[Sequence[int]]) -> n
     return np.array([row for sentence in sentences for row in (*sentence, len(vocabulary))])
 
 
-def _table(rows: Sequence[Sequence[int]]) -> np.ndarray:
-    """`np.array(rows)`, in half the time."""
-    return np.fromiter(chain.from_iterable(rows), np.intp).reshape(len(rows), -1)
-
-
 def word_starts(batch: Sequence[Tagged]) -> np.ndarray:
     """A batch's words lie end to end, each sentence followed by its root. This is where each
     sentence starts, and then the place of a vector that stands for a missing word."""
@@ -90,11 +86,11 @@ class Architecture:
         self.right_conj = 1 + len(labels) + lower.index(CONJ) if CONJ in lower else None
         self.has_s_conj = settings.sconj and self.right_conj is not None
 
-        self._selection = (
-            settings.stack_items, settings.use_head, settings.use_descendants, settings.use_children
-        )  # fmt: skip
         allowance.spend(settings.stack_items)
-        self.slot_count = len(Configuration(1).features(*self._selection))
+        self._columns = feature_columns(
+            settings.stack_items, settings.use_head, settings.use_descendants, settings.use_children
+        )
+        self.slot_count = len(self._columns)
 
     def word_rows(self, batch: Sequence[Tagged]) -> np.ndarray:
         return _with_roots(self.words, (self.words.ids(map(normalize, s.words)) for s in batch))
@@ -110,17 +106,8 @@ class Architecture:
         """The words as S_conj's discrete features see them."""
         return [word for s in batch for word in (*describe(*s, self.lexicon), _ROOT_WORD)]
 
-    def steps(
-        self, starts: np.ndarray, sentences: Sequence[int], states: Sequence[Configuration]
-    ) -> Steps:
-        """`states` are those of `sentences`, in a batch with these `word_starts`."""
-        first = starts[sentences, None]
-        slots = _table([state.features(*self._selection) for state in states])
-        arcs = _table([s.stack[-2:] if len(s.stack) > 1 else (NOTHING, NOTHING) for s in states])
-        return Steps(
-            np.where(slots == NOTHING, starts[-1], slots + first),
-            np.where(arcs == NOTHING, NOTHING, arcs + first),
-        )
+    def steps(self, states: Configurations) -> Steps:
+        return Steps(states.features(self.settings.stack_items, self._columns), states.right_arcs())
 
     @cached_property
     def _open_by_moves(self) -> np.ndarray:
@@ -131,12 +118,10 @@ class Architecture:
         legal = np.array(list(product((0, 1), repeat=3)))
         return (legal[:, self.moves] == 1) & permitted[legal[:, SHIFT]]
 
-    def open_transitions(self, states: Sequence[Configuration]) -> np.ndarray:
+    def open_transitions(self, states: Configurations) -> np.ndarray:
         """(states, transitions): whether the move is legal, and the label suits such an arc."""
-        legal = [state.legal() for state in states]
-        return self._open_by_moves[[4 * shift + 2 * left + right for shift, left, right in legal]]
+        shift, left, right = states.legal()
+        return self._open_by_moves.take(4 * shift + 2 * left + right, axis=0)
 
-    def apply(self, states: Sequence[Configuration], transitions: np.ndarray) -> None:
-        labels = (transitions - 1) % len(self.labels)
-        for state, move, label in zip(states, self.moves[transitions].tolist(), labels.tolist()):
-            state.apply(move, label)
+    def apply(self, states: Configurations, transitions: np.ndarray) -> None:
+        states.apply(self.moves[transitions], (transitions - 1) % len(self.labels))

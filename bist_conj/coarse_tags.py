@@ -11,19 +11,14 @@ from repro.corpora.conll import BLANK, UPOS, ConllSentence
 from repro.text.tokens import plain
 
 Table = dict[str, str]
-_KEYS = (
-    "",
-    "{tag}",
-    "{tag}\t{label}",
-    "{tag}\t\t{form}",
-    "{tag}\t{label}\t{form}",
-)  # general first
+_LEVELS = 5
 
 
 def _keys(sentence: ConllSentence) -> Iterator[list[str]]:
+    """Each word's key at every level, the most general first."""
     for word, tag, label in zip(sentence.words, sentence.tags, sentence.labels):
         form = plain(word).lower()
-        yield [key.format(tag=tag, label=label, form=form) for key in _KEYS]
+        yield ["", tag, f"{tag}\t{label}", f"{tag}\t\t{form}", f"{tag}\t{label}\t{form}"]
 
 
 def _look_up(table: Table, keys: list[str]) -> str:
@@ -39,7 +34,7 @@ def learn(sentences: Iterable[ConllSentence]) -> Table:
         if coarse != BLANK
     ]
     table: Table = {}
-    for level in range(len(_KEYS)):
+    for level in range(_LEVELS):
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for keys, coarse in words:
             counts[keys[level]][coarse] += 1

@@ -77,22 +77,29 @@ class FrozenNetwork(Architecture):
             raise ValueError(f"the weights and the network differ in {min(take.left)}")
         # (dim, slots * hidden units), so that one product projects a word for every MLP and slot
         self._blocks = np.hstack([mlp.blocks for mlp in self._mlps]).reshape(-1, dim).T
+        self._bias = np.concatenate([mlp.bias for mlp in self._mlps])
+
+    def _embedded(self, batch: Sequence[Tagged]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The batch's distinct inputs, (inputs, dim), their directions, and each word's input."""
+        lookups = [(self._word_table, self.word_rows(batch))]
+        if self.inventory.pretrained:
+            lookups.append((self._pretrained_table, self.pretrained_rows(batch)))
+        table, rows = lookups[-1]
+        if self.settings.tag_dim:
+            lookups.append((self._tag_table, self.tag_rows(batch)))
+        keys = np.ravel_multi_index([r for _, r in lookups], [len(t) for t, _ in lookups])
+        _, distinct, input_of = np.unique(keys, return_index=True, return_inverse=True)
+        compared = table[rows[distinct]]
+        directions = compared / (np.linalg.norm(compared, axis=1, keepdims=True) + 1e-12)
+        if not self.settings.unknown_alike:
+            directions[rows[distinct] == UNKNOWN] = 0
+        return np.hstack([t[r[distinct]] for t, r in lookups]), directions[input_of], input_of
 
     def encode(self, batch: Sequence[Tagged]) -> Encoded:
-        rows = self.word_rows(batch)
-        parts = [self._word_table[rows]]
-        if self.inventory.pretrained:
-            rows = self.pretrained_rows(batch)
-            parts.append(self._pretrained_table[rows])
-        directions = parts[-1] / (np.linalg.norm(parts[-1], axis=1, keepdims=True) + 1e-12)
-        if not self.settings.unknown_alike:
-            directions[rows == UNKNOWN] = 0
-        if self.settings.tag_dim:
-            parts.append(self._tag_table[self.tag_rows(batch)])
-        vectors, starts = np.hstack(parts), word_starts(batch)
+        (vectors, directions, rows), starts = self._embedded(batch), word_starts(batch)
         for lstm in self._lstms:
-            vectors = lstm(vectors, starts)
-        vectors = np.vstack([vectors, self._missing])
+            vectors, rows = lstm(vectors, rows, starts), np.arange(len(rows))
+        vectors = np.vstack([vectors[rows], self._missing])
         projected = (vectors @ self._blocks).reshape(len(vectors) * self.slot_count, -1)
         words = self.described(batch) if self._discrete else []
         heads = np.full(len(vectors), NOTHING)
@@ -107,28 +114,29 @@ class FrozenNetwork(Architecture):
             columns.append(np.einsum("ad,ad->a", *encoded.directions[arcs.T]))
         return np.column_stack(columns)
 
-    def _s_conj(self, encoded: Encoded, products: np.ndarray, arcs: np.ndarray) -> np.ndarray:
-        """S_conj (§4) of each (s1, s0), given the parser features' share of Wx."""
+    def _s_conj(self, encoded: Encoded, hidden: np.ndarray, arcs: np.ndarray) -> np.ndarray:
+        """S_conj (§4) of each (s1, s0), given the parser features' share of Wx + b."""
         new = arcs[encoded.conj_heads[arcs[:, 1]] != arcs[:, 0]]
         if self.settings.conj_features and len(new):
             encoded.conj_heads[new[:, 1]] = new[:, 0]
             encoded.conj_shares[new[:, 1]] = self._conj_features(encoded, new) @ self._conj_weight
-        return self._mlps[2].output(products + encoded.conj_shares[arcs[:, 1]])[:, 0]
+        return self._mlps[2].output(hidden + encoded.conj_shares[arcs[:, 1]])[:, 0]
 
     def score(self, encoded: Encoded, steps: Steps) -> np.ndarray:
         """(steps, transitions): its move's score, plus its own, plus S_conj for RIGHT(conj)."""
         first, *others = (steps.slots * self.slot_count + np.arange(self.slot_count)).T
-        products = encoded.projected.take(first, axis=0)
+        hidden = encoded.projected.take(first, axis=0)
         for shares in others:
-            products += encoded.projected.take(shares, axis=0)
+            hidden += encoded.projected.take(shares, axis=0)
+        hidden += self._bias
         size = self.settings.hidden_dim
-        unlabelled = self._mlps[0].output(products[:, :size])
-        scores = self._mlps[1].output(products[:, size : 2 * size]) + unlabelled.take(
+        unlabelled = self._mlps[0].output(hidden[:, :size])
+        scores = self._mlps[1].output(hidden[:, size : 2 * size]) + unlabelled.take(
             self.moves, axis=1
         )
         rows = np.flatnonzero(steps.arcs[:, 0] != NOTHING)
         if self.has_s_conj and len(rows):
-            s_conj = self._s_conj(encoded, products[rows, 2 * size :], steps.arcs[rows])
+            s_conj = self._s_conj(encoded, hidden[rows, 2 * size :], steps.arcs[rows])
             scores[rows, self.right_conj] += s_conj
         return scores
 

@@ -6,8 +6,20 @@ import numpy as np
 
 from repro.storage import allowance
 
+
+@np.errstate(over="ignore")
+def _tanh(x: np.ndarray) -> np.ndarray:
+    """`np.tanh`, which takes twice as long as `np.exp` on a processor without AVX-512."""
+    y = x * -2
+    np.exp(y, out=y)
+    y += 1
+    np.divide(2, y, out=y)
+    y -= 1
+    return y
+
+
 _ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "tanh": np.tanh,
+    "tanh": _tanh,
     "sigmoid": lambda x: (1 + np.tanh(x / 2)) / 2,
     "relu": lambda x: np.maximum(x, 0),
     "tanh3": lambda x: np.tanh(x * x * x),
@@ -28,38 +40,37 @@ class Unpacker:
 
 
 class _LSTM:
-    """The gates are input, forget, output and update. The first three's weights are halved, so
-    that one tanh serves all four: sigmoid(x) = (1 + tanh(x / 2)) / 2."""
+    """The gates are input, forget, output and update. Their weights are negated, and the update's
+    doubled, so that one exp serves all four, in half the time of tanh:
+
+        sigmoid(x) = 1 / (1 + exp(-x))        tanh(x) = 2 / (1 + exp(-2x)) - 1
+    """
 
     def __init__(self, take: Unpacker, name: str, input_dim: int, dim: int) -> None:
         self.dim = dim
-        self.input = take(f"{name}.input.weight", 4 * dim, input_dim).T.copy()
-        self.bias = take(f"{name}.input.bias", 4 * dim)
-        self.recurrent = take(f"{name}.recurrent", 4 * dim, dim).T.copy()
-        for weights in (self.input, self.bias, self.recurrent):
-            weights[..., : 3 * dim] /= 2
+        scale = np.repeat(np.array([-1, -1, -1, -2], np.float32), dim)
+        self.input = scale * take(f"{name}.input.weight", 4 * dim, input_dim).T.copy()
+        self.bias = scale * take(f"{name}.input.bias", 4 * dim)
+        self.recurrent = scale * take(f"{name}.recurrent", 4 * dim, dim).T.copy()
 
-    def __call__(self, inputs: np.ndarray, steps: Sequence[np.ndarray]) -> np.ndarray:
-        """(words, input_dim) to (words, dim). A step has the next word of each sentence that has
-        one, longest sentence first."""
-        dim, order = self.dim, np.concatenate(steps)
-        projected = inputs[order] @ self.input
+    @np.errstate(over="ignore")  # an infinite divisor is a shut gate
+    def __call__(
+        self, inputs: np.ndarray, rows: np.ndarray, steps: Sequence[np.ndarray], states: np.ndarray
+    ) -> None:
+        """Fills `states`, (words, dim). A step has the next word of each sentence that has one,
+        longest sentence first."""
+        dim, projected = self.dim, inputs @ self.input
         projected += self.bias
-        states = np.empty((len(inputs), dim), np.float32)
         hidden = cell = np.zeros((len(steps[0]), dim), np.float32)
-        done = 0
-        for words in steps:
-            size = len(words)
-            gates = projected[done : done + size]
-            gates += hidden[:size] @ self.recurrent
-            np.tanh(gates, out=gates)
-            update = gates[:, 3 * dim :].copy()
-            gates += 1
-            gates *= 0.5
-            cell = gates[:, :dim] * update + gates[:, dim : 2 * dim] * cell[:size]
-            states[words] = hidden = gates[:, 2 * dim : 3 * dim] * np.tanh(cell)
-            done += size
-        return states
+        for number, words in enumerate(steps):
+            size, divisors = len(words), projected.take(rows[words], axis=0)
+            if number:
+                divisors += hidden[:size] @ self.recurrent
+            np.exp(divisors, out=divisors)
+            divisors += 1
+            input_, forget, output, update = divisors.reshape(size, 4, dim).swapaxes(0, 1)
+            cell = (2 / update - 1) / input_ + cell[:size] / forget
+            states[words] = hidden = _tanh(cell) / output
 
 
 def _reading_orders(starts: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
@@ -74,14 +85,18 @@ def _reading_orders(starts: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarr
 
 class BiLSTM:
     def __init__(self, take: Unpacker, name: str, input_dim: int, dim: int) -> None:
+        self.dim = dim
         self.lstms = [
             _LSTM(take, f"{name}.{way}", input_dim, dim) for way in ("forward", "backward")
         ]
 
-    def __call__(self, inputs: np.ndarray, starts: np.ndarray) -> np.ndarray:
-        """(words, input_dim) to (words, 2 * dim). `starts` are the sentences', and then the end."""
-        orders = _reading_orders(starts)
-        return np.hstack([lstm(inputs, steps) for lstm, steps in zip(self.lstms, orders)])
+    def __call__(self, inputs: np.ndarray, rows: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        """(words, 2 * dim). `rows` has each word's row of `inputs`, so words that are alike are
+        projected once. `starts` are the sentences', and then the end."""
+        states = np.empty((len(rows), 2 * self.dim), np.float32)
+        for lstm, steps, half in zip(self.lstms, _reading_orders(starts), np.hsplit(states, 2)):
+            lstm(inputs, rows, steps, half)
+        return states
 
 
 class SlotMLP:
@@ -100,9 +115,8 @@ class SlotMLP:
         ]
         self.activation = _ACTIVATIONS[activation]
 
-    def output(self, products: np.ndarray) -> np.ndarray:
-        """From the first layer's Wx."""
-        hidden = products + self.bias
+    def output(self, hidden: np.ndarray) -> np.ndarray:
+        """From the first layer's Wx + b."""
         for weight, bias in self.layers:
             hidden = self.activation(hidden) @ weight + bias
         return hidden

@@ -1,20 +1,21 @@
 """Greedy parsing. All the sentences of a batch step together."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from bist_conj.architecture import Tagged
+from bist_conj.configurations import Configurations
 from bist_conj.constraints import Constraints
 from bist_conj.frozen import FrozenNetwork
-from bist_conj.transitions import RIGHT, Configuration, to_conll_heads
+from bist_conj.transitions import NOTHING, RIGHT, Configuration
+from repro.runtime import blas
 from repro.runtime.batching import map_batches
 
 MAX_TOKENS = 500
 LOWEST = np.float32(-1e30)  # below any real score; it stands for one that is not a number
-_BATCH_WORDS = 2400
+_BATCH_WORDS = 4200
 Pairs = set[tuple[int, int]]
 
 
@@ -25,16 +26,26 @@ class Arcs(NamedTuple):
     labels: list[str]
 
 
-def _keeping(network: FrozenNetwork, constraints: Constraints, state: Configuration) -> np.ndarray:
-    """Whether each transition keeps the given lists."""
-    moves = constraints.moves(state)
-    keeping = np.array(moves)[network.moves]
-    if moves[RIGHT] and constraints.joins(state):
-        keeping[network.moves == RIGHT] = False
-        keeping[network.right_conj] = True
-    return keeping
+class _Guide:
+    """Follows one sentence's parse, to say which transitions keep its given lists."""
+
+    def __init__(self, network: FrozenNetwork, constraints: Constraints, length: int) -> None:
+        self._network, self._constraints = network, constraints
+        self._state = Configuration(length)
+
+    def keeping(self) -> np.ndarray:
+        network, moves = self._network, self._constraints.moves(self._state)
+        keeping = np.array(moves)[network.moves]
+        if moves[RIGHT] and self._constraints.joins(self._state):
+            keeping[network.moves == RIGHT] = False
+            keeping[network.right_conj] = True
+        return keeping
+
+    def follow(self, transition: int) -> None:
+        self._state.apply(self._network.moves[transition])
 
 
+@blas.one_thread()
 def _parse_batch(
     network: FrozenNetwork,
     batch: Sequence[Tagged],
@@ -43,20 +54,23 @@ def _parse_batch(
 ) -> list[Arcs]:
     """If `pairs` has a set for each sentence, every (s1, s0) that is scored is added to it."""
     encoded = network.encode(batch)
-    states = [Configuration(len(sentence.words)) for sentence in batch]
-    given = {n: one for n, one in enumerate(constraints) if one}
-    active = list(range(len(batch)))
-    while active := [n for n in active if not states[n].finished]:
-        current = [states[n] for n in active]
-        for seen, state in zip(pairs, states):
-            seen.update(pairwise(state.stack[-2:]))
-        scores = network.score(encoded, network.steps(encoded.starts, active, current))
-        allowed = network.open_transitions(current)
-        for row, n in enumerate(active if given else ()):
-            if n in given:
-                allowed[row] &= _keeping(network, given[n], states[n])
-        network.apply(current, np.where(allowed, np.fmax(scores, LOWEST), -np.inf).argmax(axis=1))
-    return [Arcs(to_conll_heads(s.heads), [network.labels[n] for n in s.labels]) for s in states]
+    states = Configurations(encoded.starts)
+    guides = {n: _Guide(network, c, len(batch[n].words)) for n, c in enumerate(constraints) if c}
+    while active := states.sentences.tolist():
+        steps, allowed = network.steps(states), network.open_transitions(states)
+        if pairs:
+            for row in np.flatnonzero(steps.arcs[:, 0] != NOTHING).tolist():
+                s1, s0 = (steps.arcs[row] - encoded.starts[active[row]]).tolist()
+                pairs[active[row]].add((s1, s0))
+        guided = {row: guides[n] for row, n in enumerate(active) if n in guides}
+        for row, guide in guided.items():
+            allowed[row] &= guide.keeping()
+        scores = np.fmax(network.score(encoded, steps), LOWEST)
+        best = np.where(allowed, scores, -np.inf).argmax(axis=1)
+        network.apply(states, best)
+        for row, guide in guided.items():
+            guide.follow(best[row])
+    return [Arcs(heads, [network.labels[n] for n in labels]) for heads, labels in states.trees()]
 
 
 def _size(sentence: Tagged) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bist_conj.architecture import Steps, Tagged
+from bist_conj.configurations import Configurations
 from bist_conj.greedy import LOWEST
 from bist_conj.network import Network
 from bist_conj.oracle import Oracle
@@ -40,16 +41,15 @@ def hinge_loss(
     """
     settings, count = network.settings, len(network.labels)
     encoded = network.encode([example.sentence for example in batch], random)
-    states = [Configuration(len(example.labels)) for example in batch]
-    active, violations = list(range(len(batch))), []
-    while active := [n for n in active if not states[n].finished]:
-        current = [states[n] for n in active]
-        steps = network.steps(encoded.starts, active, current)
+    states, violations = Configurations(encoded.starts), []
+    for_oracle = [Configuration(len(example.labels)) for example in batch]
+    while active := states.sentences.tolist():
+        steps = network.steps(states)
         scores = np.fmax(values(network.score(encoded, steps)), LOWEST)
-        scores = np.where(network.open_transitions(current), scores, -np.inf)
+        scores = np.where(network.open_transitions(states), scores, -np.inf)
         correct = np.zeros(scores.shape, bool)
         for row, n in enumerate(active):
-            for transition in _correct(batch[n], states[n], count):
+            for transition in _correct(batch[n], for_oracle[n], count):
                 correct[row, transition] = True
         # After a mistake the gold label may not suit the arc, and then any label will do.
         for stuck in np.flatnonzero(~(correct & (scores > -np.inf)).any(axis=1)):
@@ -63,7 +63,10 @@ def hinge_loss(
         violated = lead < MARGIN
         violations.append([part[violated] for part in (*steps, best, wrong)])
         stray = (lead <= 0) | (violated & (random.random(len(active)) < settings.exploration))
-        network.apply(current, np.where(stray & settings.explore, wrong, best))
+        taken = np.where(stray & settings.explore, wrong, best)
+        network.apply(states, taken)
+        for n, move in zip(active, network.moves[taken].tolist()):
+            for_oracle[n].apply(move)
     slots, arcs, best, wrong = map(np.concatenate, zip(*violations))
     if not len(best):
         return None

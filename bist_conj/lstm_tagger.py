@@ -12,6 +12,7 @@ import numpy as np
 from bist_conj.architecture import normalize
 from bist_conj.frozen_layers import BiLSTM, Unpacker
 from repro.neural.vocabulary import Vocabulary
+from repro.runtime import blas
 from repro.runtime.batching import map_batches
 from repro.storage.model_file import State
 
@@ -58,12 +59,16 @@ class LSTMTagger:
         self._weight = take("output.weight", len(state["tags"]), 2 * LSTM_DIM).T
         self._bias = take("output.bias", len(state["tags"]))
 
+    @blas.one_thread()
     def scores(self, batch: Sequence[Words]) -> np.ndarray:
         """(words, tags), for the words end to end."""
-        feature_rows, vector_rows = input_rows(batch, self._features, self._pretrained)
+        forms: dict[str, int] = {}
+        rows = np.array([forms.setdefault(word, len(forms)) for words in batch for word in words])
+        feature_rows, vector_rows = input_rows([list(forms)], self._features, self._pretrained)
         embedded = self._feature_table[feature_rows.T].sum(axis=0)
         inputs = np.hstack([embedded, self._vectors[vector_rows]])
-        return self._lstm(inputs, np.cumsum([0, *map(len, batch)])) @ self._weight + self._bias
+        states = self._lstm(inputs, rows, np.cumsum([0, *map(len, batch)]))
+        return states @ self._weight + self._bias
 
     def _tag_batch(self, batch: Sequence[Words]) -> list[list[str]]:
         tags = (self.state["tags"][n] for n in self.scores(batch).argmax(axis=1).tolist())

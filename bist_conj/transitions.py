@@ -15,10 +15,8 @@ class Configuration:
         self.stack: list[int] = []
         self.front = 0  # the buffer is front, front + 1, ..., root
         self.heads = [NOTHING] * length
-        self.labels = [NOTHING] * length
         # [leftmost, rightmost]. A word with no modifier on a side is its own outermost descendant.
         self.descendants = [[word, word] for word in range(length + 1)]
-        self.children = [[NOTHING, NOTHING] for _ in range(length + 1)]
 
     @property
     def finished(self) -> bool:
@@ -29,36 +27,15 @@ class Configuration:
         depth, more = len(self.stack), self.front < self.root
         return more, depth > 0 if more else depth == 1, depth > 1
 
-    def apply(self, move: int, label: int = NOTHING) -> None:
+    def apply(self, move: int) -> None:
         if move == SHIFT:
             self.stack.append(self.front)
             self.front += 1
             return
         word = self.stack.pop()
         head, side = (self.front, 0) if move == LEFT else (self.stack[-1], 1)
-        self.heads[word], self.labels[word] = head, label
-        self.children[head][side] = word
+        self.heads[word] = head
         self.descendants[head][side] = self.descendants[word][side]
-
-    def features(self, depth: int, head: bool, descendants: bool, children: bool) -> list[int]:
-        """The words whose vectors describe this configuration: s2, s1, s0 and b0, each with its
-        modifiers. b0 can have none on its right."""
-        top = self.stack[-depth:] if depth else []
-        words = [NOTHING] * ((depth - len(top)) * (head + 2 * descendants + 2 * children))
-        for item in top:
-            if head:
-                words.append(item)
-            if descendants:
-                words += self.descendants[item]
-            if children:
-                words += self.children[item]
-        if head:
-            words.append(self.front)
-        if descendants:
-            words.append(self.descendants[self.front][0])
-        if children:
-            words.append(self.children[self.front][0])
-        return words
 
 
 def from_conll_heads(heads: Sequence[int]) -> list[int]:

@@ -8,7 +8,8 @@ from udapi.core.document import Document
 
 from bist_conj import coarse_tags, greedy, lexicon
 from bist_conj import conj_features as features
-from bist_conj.architecture import Inventory, Tagged, count_words, normalize
+from bist_conj.architecture import Inventory, Steps, Tagged, count_words, normalize, word_starts
+from bist_conj.configurations import Configurations
 from bist_conj.conj_scorer import sym
 from bist_conj.data import Treebank
 from bist_conj.frozen import FrozenNetwork
@@ -18,7 +19,6 @@ from bist_conj.model import load_predictor
 from bist_conj.network import Network
 from bist_conj.oracle import Oracle
 from bist_conj.settings import Settings
-from bist_conj.transitions import SHIFT, Configuration, to_conll_heads
 from repro.corpora.conll import DEPREL, HEAD, UPOS, ConllSentence, read_treebank
 from repro.neural.runtime import constant, gather, graph, values
 from repro.scores import Counts
@@ -128,17 +128,19 @@ def test_only_whole_numbers_are_normalized():
 
 
 def scores(net, batch, depths, projected=True):
-    states = [Configuration(len(sentence.words)) for sentence in batch]
-    for state, depth in zip(states, depths):
+    """Each sentence's, after as many SHIFTs as its depth."""
+    rows = []
+    for n, depth in enumerate(depths):
+        states = Configurations(word_starts(batch))
         for _ in range(depth):
-            state.apply(SHIFT)
+            net.apply(states, net.open_transitions(states).argmax(axis=1))  # SHIFT, if it is legal
+        rows.append([part[states.sentences.tolist().index(n)] for part in net.steps(states)])
+    steps = Steps(*map(np.array, zip(*rows)))
     with graph():
         encoded = net.encode(batch)
         if not projected:
             encoded = replace(encoded, projections=[None] * 3)
-        return values(
-            net.score(encoded, net.steps(encoded.starts, list(range(len(batch))), states))
-        )
+        return values(net.score(encoded, steps))
 
 
 def test_s_conj_changes_right_conj_alone_and_only_where_right_is_legal():
@@ -167,16 +169,15 @@ def test_batched_equals_unbatched_and_every_output_has_one_root(changes):
 
 def assert_the_same_on_dynet(ours, net, batch):
     """Parses by DyNet's scores, and holds NumPy's to them at every step."""
-    states = [Configuration(len(sentence.words)) for sentence in batch]
+    states = Configurations(word_starts(batch))
     with graph():
         theirs, encoded = net.encode(batch), ours.encode(batch)
-        while active := [n for n, state in enumerate(states) if not state.finished]:
-            current = [states[n] for n in active]
-            steps = net.steps(theirs.starts, active, current)
+        while len(states.sentences):
+            steps = net.steps(states)
             expected = values(net.score(theirs, steps))
             np.testing.assert_allclose(ours.score(encoded, steps), expected, atol=5e-4)
-            net.apply(current, np.where(net.open_transitions(current), expected, -np.inf).argmax(1))
-    trees = [(to_conll_heads(s.heads), [net.labels[n] for n in s.labels]) for s in states]
+            net.apply(states, np.where(net.open_transitions(states), expected, -np.inf).argmax(1))
+    trees = [(heads, [net.labels[n] for n in labels]) for heads, labels in states.trees()]
     assert greedy.parse(ours, batch) == trees
 
 

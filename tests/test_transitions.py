@@ -2,8 +2,19 @@ import copy
 import random
 from itertools import combinations, product
 
+import numpy as np
+
+from bist_conj.configurations import Configurations, feature_columns
 from bist_conj.oracle import Oracle
-from bist_conj.transitions import LEFT, NOTHING, RIGHT, SHIFT, Configuration, is_derivable
+from bist_conj.transitions import (
+    LEFT,
+    NOTHING,
+    RIGHT,
+    SHIFT,
+    Configuration,
+    from_conll_heads,
+    is_derivable,
+)
 
 
 def random_projective(length, chance):
@@ -72,9 +83,52 @@ def test_derivable_means_a_projective_tree_with_one_root():
 
 
 def test_feature_words():
-    state = Configuration(7)  # 0 <- 1 <- 2 -> 3 -> 4, and 5 <- 6
+    states, missing = Configurations(np.array([0, 8])), 8  # 0 <- 1 <- 2 -> 3 -> 4, and 5 <- 6
     for move in (SHIFT, LEFT, SHIFT, LEFT, SHIFT, SHIFT, SHIFT, RIGHT, RIGHT, SHIFT, LEFT):
-        state.apply(move)
-    assert state.features(3, True, True, False) == [NOTHING] * 6 + [2, 0, 4] + [6, 5]
-    assert state.features(1, False, False, True) == [1, 3, 5]
-    assert state.features(2, True, False, False) == [NOTHING, 2, 6]
+        states.apply(np.array([move]), np.array([0]))
+
+    def features(depth, *kinds):
+        return states.features(depth, feature_columns(depth, *kinds))[0].tolist()
+
+    assert features(3, True, True, False) == [missing] * 6 + [2, 0, 4] + [6, 5]
+    assert features(1, False, False, True) == [1, 3, 5]
+    assert features(2, True, False, False) == [missing, 2, 6]
+
+
+def described(state, start, missing):
+    """s1, s0 and b0, each with its outermost descendants and children, read off the arcs."""
+    words = []
+    for item in [None, None, *state.stack][-2:] + [state.front]:
+        if item is None:
+            words += [missing] * 5
+            continue
+        children = [word for word, head in enumerate(state.heads) if head == item]
+        subtree = [item]
+        for head in subtree:
+            subtree += [word for word, its in enumerate(state.heads) if its == head]
+        left = min((start + word for word in children if word < item), default=missing)
+        right = max((start + word for word in children if word > item), default=missing)
+        words += [start + item, start + min(subtree), start + max(subtree), left, right]
+    return words[:12] + words[13:14]
+
+
+def test_a_batch_steps_as_its_sentences_do_alone():
+    chance, lengths = random.Random(3), [1, 9, 0, 2, 14, 5, 9]
+    starts = np.cumsum([0, *(length + 1 for length in lengths)])
+    for _ in range(20):
+        batch, alone = Configurations(starts), [Configuration(length) for length in lengths]
+        while active := [n for n, state in enumerate(alone) if not state.finished]:
+            assert batch.sentences.tolist() == active
+            assert list(zip(*batch.legal())) == [alone[n].legal() for n in active]
+            features = batch.features(2, feature_columns(2, True, True, True))
+            assert features.tolist() == [described(alone[n], starts[n], starts[-1]) for n in active]
+            for n, arc in zip(active, batch.right_arcs().tolist()):
+                top = [starts[n] + word for word in alone[n].stack[-2:]]
+                assert arc == (top if len(top) == 2 else [NOTHING] * 2)
+            moves = [chance.choices(range(3), alone[n].legal())[0] for n in active]
+            batch.apply(np.array(moves), np.array(moves))
+            for n, move in zip(active, moves):
+                alone[n].apply(move)
+        for state, (heads, labels) in zip(alone, batch.trees(), strict=True):
+            assert from_conll_heads(heads) == state.heads
+            assert labels == [LEFT if h > word else RIGHT for word, h in enumerate(state.heads)]

@@ -11,6 +11,7 @@ import numpy as np
 
 from coord_rank.lists.coordination import Coordination, Span
 from coord_rank.lists.meanings import READINGS
+from repro.runtime import blas
 
 VIEWS = 7  # of a list, each a mean of word states
 ATTENTION_HEADS = 4
@@ -70,6 +71,7 @@ class ReadingHead:
     def _linear(self, name: str, inputs: np.ndarray) -> np.ndarray:
         return inputs @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
 
+    @blas.one_thread()
     def chances(self, states: np.ndarray, frames: Sequence[Frame]) -> Chances:
         """`states` are (N + 2, state)."""
         count, rows = len(frames), len(states)

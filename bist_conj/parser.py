@@ -22,7 +22,7 @@ from bist_conj.metrics import MEASURES, sentence_counts, summary
 from bist_conj.model import BATCH, DEFAULT_MODEL, load_predictor
 from bist_conj.settings import Settings
 from bist_conj.workers import Pair, parsed
-from repro import InputError, sources
+from repro import InputError, inputs
 from repro.corpora.conll import ConllSentence, check_tree
 from repro.corpora.named import DEPENDENCY_CORPORA
 from repro.corpora.user_files import CONLL_SUFFIXES, treebank_files
@@ -62,7 +62,7 @@ def _arguments() -> argparse.Namespace:
     add("--test", metavar="FILE", help="the file to parse, after training or with --predict")
     add("--score-test", action="store_true", help="score the corpus's test split after training")
     add("--text", help="raw text to parse")
-    sources.add_reading_flags(parser, "conll; text for --text")
+    inputs.add_reading_flags(parser, "conll; text for --text")
     add("--conjuncts", metavar="FILE", help="keep the lists in this JSON Lines from coord_rank")
     add("--min-score", type=bounded(float, 0, 1), metavar="P", help=f"of such a list [{MIN_SCORE}]")
     destination.add_output_flag(parser, "with --predict, write this CoNLL file, in UTF-8")
@@ -197,7 +197,7 @@ def _form_of(name: str) -> str:
 
 def _predict(arguments: argparse.Namespace) -> None:
     predictor = load_predictor(arguments.model or DEFAULT_MODEL)
-    source, options = arguments.test or STDIN, sources.read_options(arguments)
+    source, options = arguments.test or STDIN, inputs.read_options(arguments)
     form = options.form or (_form_of(source) if arguments.text is None else "text")
     options = replace(options, form=form)
     if arguments.text is None:
@@ -211,7 +211,7 @@ def _predict(arguments: argparse.Namespace) -> None:
     if arguments.outdir:
         suffix = output_suffix(source) if form == "conll" else ".conllu"
         output = arguments.outdir / f"test_pred{suffix}"
-    batches = sources.batches_from(paths, sentences, BATCH)
+    batches = inputs.batches_from(paths, sentences, BATCH)
     live = any(map(is_live, filter(None, [*paths, arguments.conjuncts])))
     results = parsed(predictor, batches, given, arguments.jobs, live)
     quiet = True if sys.stdout.isatty() and not output else None

@@ -17,13 +17,14 @@ from coord_rank.models.names import DEFAULT_MODEL
 from coord_rank.output.formats import FORMATS, SIGNATURES, SUFFIXES, Output, Written
 from coord_rank.prediction.predictor import BATCH, Predictor
 from coord_rank.prediction.workers import rendered
-from repro import sources
 from repro.documents.forms import RECORD_FORMS
 from repro.documents.lines import text_lines
 from repro.errors import InputError
+from repro.inputs import Inputs, add_reading_flags, batches_from, read_options
 from repro.runtime import command, destination
 from repro.runtime.capacity import MOST_WORKERS
 from repro.runtime.files import STDIN, is_live, read_lines
+from repro.sources import text_sentences
 from repro.storage.settings import bounded, subset
 from repro.text.sentences import Sentence, in_whole_outlines
 
@@ -48,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="A,B",
         help=f"what may join conjuncts, among {', '.join(joiner_names.NAMES)} [default]",
     )
-    sources.add_reading_flags(parser, "text")
+    add_reading_flags(parser, "text")
     destination.add_output_flag(parser, "write this file, in UTF-8 [standard output]")
     add("--format", type=str.lower, choices=FORMATS, help="[by --output's suffix, or brackets]")
     add("--split", action="store_true", help="give the simple sentences that each sentence asserts")
@@ -86,8 +87,8 @@ def _readings(arguments: argparse.Namespace) -> tuple[str, ...] | None:
     return ASSERTED if arguments.split else None
 
 
-def _inputs(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> sources.Inputs:
-    inputs = sources.Inputs(sources.read_options(arguments))
+def _inputs(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> Inputs:
+    inputs = Inputs(read_options(arguments))
     named = [] if arguments.text is not None else arguments.files or [STDIN]
     destination.refuse_to_replace(arguments.output, named)
     for name in named:
@@ -143,10 +144,10 @@ def _output(arguments: argparse.Namespace) -> Output:
     )
 
 
-def _sentences(text: str | None, inputs: sources.Inputs, split_hyphens: bool) -> Iterator[Sentence]:
+def _sentences(text: str | None, inputs: Inputs, split_hyphens: bool) -> Iterator[Sentence]:
     if text is None:
         return inputs.sentences(split_hyphens)
-    return sources.text_sentences(text_lines(text), "text", split_hyphens, inputs.options)
+    return text_sentences(text_lines(text), "text", split_hyphens, inputs.options)
 
 
 def _counted(batches: Iterable[list[Written]], quiet: bool) -> Iterator[list[Written]]:
@@ -164,7 +165,7 @@ def main() -> None:
     read = [*inputs.paths, arguments.abbreviations, arguments.keep, predictor.model.path]
     destination.refuse_to_replace(arguments.output, read)
     sentences = _sentences(arguments.text, inputs, predictor.model.split_hyphens)
-    batches = in_whole_outlines(sources.batches_from(inputs.paths, sentences, BATCH))
+    batches = in_whole_outlines(batches_from(inputs.paths, sentences, BATCH))
     live = any(map(is_live, inputs.paths))
     results = rendered(predictor, output, batches, arguments.jobs, live)
     with destination.writing(arguments.output) as file, closing(results):

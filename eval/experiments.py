@@ -31,8 +31,8 @@ PARSER_SEEDS = {
     "craft": {"sconj": PLANNED_SEEDS, "plain": PLANNED_SEEDS, "control": PILOT_SEEDS},
     "ptb": {"sconj": 3, "plain": 3, "control": 3},
 }
-JACKKNIFED_PARSER = "2017-ewt-jackknifed"
-BUILT_IN_PARSER = "2017-ewt-averaged"  # the job whose model is bist_conj/models/english.model
+AVERAGED_PARSER, JACKKNIFED_PARSER = "2017-ewt-averaged", "2017-ewt-jackknifed"
+BUILT_IN_PARSER = AVERAGED_PARSER  # the job whose model is bist_conj/models/english.model
 # Six passes over CRAFT are about as many updates as the default ten over EWT.
 CRAFT_EPOCHS = 6
 # The built-in parser, and then one whole comparison after another, so that a run that is cut short
@@ -137,7 +137,7 @@ def _analyses(trees: str, dependencies: list[str]) -> Iterator[Job]:
 def _beyond_the_2017_paper() -> Iterator[Job]:
     better_tagger = ParserSettings(extrn_limit=_vector_limit("ewt"), tagger="bilstm")
     for name, settings in (
-        (BUILT_IN_PARSER, replace(better_tagger, averaging=0.75, epochs=12)),
+        (AVERAGED_PARSER, replace(better_tagger, averaging=0.75, epochs=12)),
         (JACKKNIFED_PARSER, replace(better_tagger, jackknife=FOLDS)),
     ):
         for_raw_text = {"corpus": "ewt", "settings": settings, "vectors": VECTORS}

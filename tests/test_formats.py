@@ -22,7 +22,8 @@ from repro.documents.document import ReadOptions
 from repro.documents.extracted import extracted_path
 from repro.documents.lines import text_lines
 from repro.errors import InputError
-from repro.sources import Inputs, file_sentences, text_sentences
+from repro.inputs import Inputs
+from repro.sources import file_sentences, text_sentences
 from repro.text.view import Piece
 
 ARTICLE = Path(__file__).parent / "article"
@@ -87,7 +88,7 @@ def test_both_packages_give_a_pdfs_pages(tmp_path):
 
 
 def test_plain_text_loads_no_library_of_another_form():
-    code = "import sys, repro.sources; assert not {'pypdfium2', 'pyromark'} & set(sys.modules)"
+    code = "import sys, repro.inputs; assert not {'pypdfium2', 'pyromark'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 
 import repro
 from bist_conj import lexicon
-from coord_rank.models.restoring import transformer_extra
+from coord_rank.models.extra import transformer_extra
 
 CREDITS = (REPOSITORY / "CREDITS.md").read_text(encoding="utf-8")
 FILE_ROWS = re.findall(r"^\| `(\S+/\S+)` \| (.*?) \|", CREDITS.split("\n## ")[0], re.MULTILINE)

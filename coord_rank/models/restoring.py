@@ -1,31 +1,15 @@
 """The finder and the reader that a model file's state describes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from coord_rank.lists.coordination import Finder
+from coord_rank.models.extra import transformer_extra
 from coord_rank.readings.reader import Reader
 from coord_rank.spans.finder import SpanFinder
 from coord_rank.spans.scores import Scorer
 from repro.errors import InputError, NewerRelease
 from repro.runtime import imports
 from repro.storage.model_file import State
-
-# The `transformer` extra. The package is on no index, so the advice names these and not the extra.
-_EXTRA = {"onnx": "1.17", "onnxscript": "0.5", "peft": "0.18", "torch": "2.13", "transformers": "5"}
-
-
-@contextmanager
-def transformer_extra(who: str) -> Iterator[None]:
-    """For imports that need the extra."""
-    try:
-        yield
-    except ImportError as error:
-        if error.name not in _EXTRA:
-            raise
-        wanted = " ".join(f'"{name}>={version}"' for name, version in _EXTRA.items())
-        raise InputError(f"{who} needs the transformer extra: pip install {wanted}") from None
 
 
 def _restore_scorer(state: State, path: Path) -> Scorer:

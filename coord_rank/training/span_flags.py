@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coord_rank.gold.sources import LABELLED_SETS
+from coord_rank.models.extra import transformer_extra
 from coord_rank.models.names import BUILT_IN, DEFAULT_MODEL, MODEL_FILE
-from coord_rank.models.restoring import transformer_extra
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.transformer.settings import EncoderSettings, for_corrections
 from repro.errors import InputError
@@ -101,7 +101,7 @@ def flag_faults(arguments: argparse.Namespace) -> Iterator[str]:
 
 
 def _texts(names: list[str]) -> list[Path]:
-    from repro.sources import documents_in
+    from repro.inputs import documents_in
 
     found = []
     for name in names:

@@ -8,8 +8,9 @@ from pathlib import Path
 from coord_rank.gold.metrics import corpus_counts
 from coord_rank.gold.sources import MORE_CONTRASTS
 from coord_rank.lists.joiners import PAPER_JOINERS
+from coord_rank.models.extra import transformer_extra
 from coord_rank.models.names import BUILT_IN, KIND, MODEL_FILE
-from coord_rank.models.restoring import restore_span_finder, transformer_extra
+from coord_rank.models.restoring import restore_span_finder
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.calibration import Scored
 from coord_rank.spans.finder import SpanFinder

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from eval.experiments import BUILT_IN_PARSER, JACKKNIFED_PARSER
+from eval.experiments import AVERAGED_PARSER, BUILT_IN_PARSER, JACKKNIFED_PARSER
 from eval.records import Records
 from eval.tables.cells import CORPUS_NAMES, NOT_RUN, cell, table
 from eval.tables.paper_2017 import VARIANTS
@@ -16,13 +16,14 @@ _SCORES = {"UAS": "uas", "LAS": "las", "Rel F1": "rel", "Rel+Att F1": "rel_att"}
 def built_in(records: Records) -> Iterator[str]:
     yield "### The built-in parser"
     yield (
-        f"`english` of `bist_conj` is the model of `{BUILT_IN_PARSER}`, which has a BiLSTM "
-        f"tagger and averaged weights. `{JACKKNIFED_PARSER}` has that tagger, and is trained on "
-        "its jackknifed tags, with no averaging. The paper's system, `2017-ewt-sconj-1`, has a "
-        "perceptron. The words are the treebank's. UPOS and XPOS are accuracies over all words."
+        f"`english` of `bist_conj` is the model of `{BUILT_IN_PARSER}`. `{AVERAGED_PARSER}` has a "
+        f"BiLSTM tagger and averaged weights. `{JACKKNIFED_PARSER}` has that tagger, and is "
+        "trained on its jackknifed tags, with no averaging. The paper's system, "
+        "`2017-ewt-sconj-1`, has a perceptron. The words are the treebank's. UPOS and XPOS are "
+        "accuracies over all words."
     )
     rows = []
-    jobs = BUILT_IN_PARSER, JACKKNIFED_PARSER, "2017-ewt-sconj-1"
+    jobs = AVERAGED_PARSER, JACKKNIFED_PARSER, "2017-ewt-sconj-1"
     for job, split in product(jobs, ("dev", "test")):
         run, titles = records.get(job), (f"`{job}`", f"EWT {split}")
         gold = [cell(run, split, "parser", measure) for measure in _SCORES.values()]

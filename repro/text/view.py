@@ -23,6 +23,11 @@ class Piece(NamedTuple):
     replacement: str | None = None
 
 
+def _unmarked(passage: Passage) -> Passage:
+    """With its edits, and none of its markup."""
+    return Passage(passage.source, 0, passage.edits)
+
+
 @dataclass(frozen=True)
 class View:
     """`ranges` are the sentence's tokens, one for one, in the clean `text`.
@@ -45,14 +50,14 @@ class View:
         """The words, with the user's own characters where a stand-in took their place."""
         if self.passage is None:
             return self.words
-        bare = View(self.text, (), Passage(self.passage.source, 0, self.passage.edits))
+        bare = View(self.text, (), _unmarked(self.passage))
         return [" ".join(bare.write([Piece(*token)])[0].split()) for token in self.ranges]
 
     def without_markup(self, pieces: Sequence[Piece]) -> str:
         """As `write` gives them, but with no emphasis, links, escapes or marks around code."""
         if self.passage is None:
             return self.write(pieces)[0]
-        writer = _PlainWriter(Passage(self.passage.source, 0, self.passage.edits))
+        writer = _PlainWriter(_unmarked(self.passage))
         for piece in pieces:
             writer.add(piece)
         return writer.finish()[0]

@@ -7,15 +7,17 @@ import numpy as np
 from repro.storage import allowance
 
 
-@np.errstate(over="ignore")
+def _one_plus_exp(x: np.ndarray) -> np.ndarray:
+    """In place. It serves as a divisor, so infinity is a right answer."""
+    with np.errstate(over="ignore", under="ignore"):
+        np.exp(x, out=x)
+    x += 1
+    return x
+
+
 def _tanh(x: np.ndarray) -> np.ndarray:
     """`np.tanh`, which takes twice as long as `np.exp` on a processor without AVX-512."""
-    y = x * -2
-    np.exp(y, out=y)
-    y += 1
-    np.divide(2, y, out=y)
-    y -= 1
-    return y
+    return 2 / _one_plus_exp(-2 * x) - 1
 
 
 _ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -53,7 +55,6 @@ class _LSTM:
         self.bias = scale * take(f"{name}.input.bias", 4 * dim)
         self.recurrent = scale * take(f"{name}.recurrent", 4 * dim, dim).T.copy()
 
-    @np.errstate(over="ignore")  # an infinite divisor is a shut gate
     def __call__(
         self, inputs: np.ndarray, rows: np.ndarray, steps: Sequence[np.ndarray], states: np.ndarray
     ) -> None:
@@ -63,14 +64,14 @@ class _LSTM:
         projected += self.bias
         hidden = cell = np.zeros((len(steps[0]), dim), np.float32)
         for number, words in enumerate(steps):
-            size, divisors = len(words), projected.take(rows[words], axis=0)
+            size, gates = len(words), projected.take(rows[words], axis=0)
             if number:
-                divisors += hidden[:size] @ self.recurrent
-            np.exp(divisors, out=divisors)
-            divisors += 1
-            input_, forget, output, update = divisors.reshape(size, 4, dim).swapaxes(0, 1)
-            cell = (2 / update - 1) / input_ + cell[:size] / forget
-            states[words] = hidden = _tanh(cell) / output
+                gates += hidden[:size] @ self.recurrent
+            divisors = _one_plus_exp(gates).reshape(size, 4, dim)
+            input_, forget, output, update = divisors.swapaxes(0, 1)
+            with np.errstate(under="ignore"):
+                cell = (2 / update - 1) / input_ + cell[:size] / forget
+                states[words] = hidden = _tanh(cell) / output
 
 
 def _reading_orders(starts: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:

@@ -25,6 +25,7 @@ from repro.text.tokens import Range
 
 MIN_SCORE = 0.2  # chosen on EWT dev
 _NOT_A_RECORD = "not a record of coord_rank's; make the file with its --format jsonl"
+_NOT_ANALYSES = "expected the list that coord_rank's predict returns, or its items' records"
 _ANOTHER_TEXT = "run coord_rank on the same input"
 
 
@@ -123,8 +124,11 @@ class GivenLists:
             raise ValueError(f"min_score must be from 0 to 1, not {min_score}")
         if isinstance(source, str | Path):
             self._place, self._records = str(source), _file_records(source)
+            self._not_a_record = _NOT_A_RECORD
         else:
-            self._place = "conjuncts"
+            if not isinstance(source, Iterable):
+                raise TypeError(f"conjuncts: {_NOT_ANALYSES}")
+            self._place, self._not_a_record = "conjuncts", _NOT_ANALYSES
             self._records = ((f"conjuncts[{n}]", record) for n, record in enumerate(source))
         self.min_score, self.tally = min_score, Tally()
         self._matched = 0  # characters of the whole text
@@ -142,7 +146,7 @@ class GivenLists:
                 lists = _lists_of(record)
                 self._unmatched, before = _visible(record["text"])
             except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
-                raise InputError(f"{self._place}: {_NOT_A_RECORD}") from None
+                raise InputError(f"{self._place}: {self._not_a_record}") from None
             places = [self._matched + count for count in before]
             self._lists += sorted(
                 _List(tuple((places[start], places[end]) for start, end in conjuncts), score)
@@ -157,7 +161,7 @@ class GivenLists:
                 raise InputError(f"{self._place}: ends before {place}; {_ANOTHER_TEXT}")
             size = min(len(characters), len(self._unmatched))
             if characters[:size] != self._unmatched[:size]:
-                raise InputError(f"{self._place}: not the text of {place}; {_ANOTHER_TEXT}")
+                raise InputError(f"{self._place}: differs from {place}; {_ANOTHER_TEXT}")
             characters, self._unmatched = characters[size:], self._unmatched[size:]
             self._matched += size
 

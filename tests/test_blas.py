@@ -1,4 +1,5 @@
-import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -17,30 +18,30 @@ def threads():
     return ours["num_threads"]
 
 
+def set_threads(count):
+    """From a thread that then ends, since a limit belongs to its setter while that one lives."""
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(threadpool_limits, count, "blas").result()
+
+
 @pytest.fixture(autouse=True)
 def two_threads():
     if "openblas" not in np.show_config("dicts")["Build Dependencies"]["blas"]["name"]:
         pytest.skip("this NumPy's BLAS has no thread count to read")
     before = threads()
-    threadpool_limits(2, "blas")
+    set_threads(2)
     yield
-    threadpool_limits(before, "blas")
+    set_threads(before)
 
 
-def test_threads_that_overlap_leave_the_limit_as_it_was():
-    entered, leave = threading.Event(), threading.Event()
-
-    def hold():
+def test_threads_that_overlap_each_have_the_limit_and_leave_none():
+    def inside(_):
         with blas.one_thread():
-            entered.set()
-            leave.wait()
+            time.sleep(0.005)
+            return threads()
 
-    other = threading.Thread(target=hold, daemon=True)
-    with blas.one_thread():
-        other.start()
-        entered.wait()
-    leave.set()
-    other.join()
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(inside, range(12))) == {1}
     assert threads() == 2
 
 

@@ -6,6 +6,7 @@ from conftest import SAMPLE, needs
 from udapi.block.eval.parsing import Parsing
 from udapi.core.document import Document
 
+import bist_conj
 from bist_conj import coarse_tags, greedy, lexicon
 from bist_conj import conj_features as features
 from bist_conj.architecture import Inventory, Steps, Tagged, count_words, normalize, word_starts
@@ -199,6 +200,13 @@ def test_the_built_in_parser_gives_the_same_on_numpy_as_on_dynet():
     net = Network(ours.settings, ours.inventory, ours.lexicon)
     net.weights.restore(ours.weights)
     assert_the_same_on_dynet(ours, net, SENTENCES)
+
+
+def test_saturated_gates_raise_no_floating_point_error():
+    model, text = bist_conj.load(), "no " * 300
+    with np.errstate(all="raise"):
+        strict = model.predict(text)
+    assert strict == model.predict(text)
 
 
 def test_a_diverged_network_still_gives_trees():

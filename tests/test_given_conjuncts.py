@@ -134,7 +134,7 @@ def test_tokens_and_sentences_may_be_cut_otherwise_than_in_the_records():
 @pytest.mark.parametrize(
     "second, cause",
     [
-        (record("b d"), ":3: not the text of input"),
+        (record("b d"), ":3: differs from input"),
         (record("b"), ":3: ends before input"),
         (record("b c d"), ":3: goes on after"),
         ({"text": "b c"}, ":3: not a record"),
@@ -151,6 +151,13 @@ def test_a_file_for_another_text_is_refused_with_the_line(tmp_path, second, caus
     with pytest.raises(InputError, match=f"lists{cause}"):
         given.select(sentence("b c"))
         given.finish()
+
+
+def test_conjuncts_of_another_shape_are_told_what_is_expected():
+    with pytest.raises(InputError, match=r"conjuncts\[0\]: expected the list that"):
+        GivenLists([[record("a")]], 0).select(sentence("a"))
+    with pytest.raises(TypeError, match="conjuncts: expected the list that"):
+        GivenLists(object(), 0)
 
 
 def test_how_a_treebank_attaches_conjuncts_is_learned_and_stored(parser_run):

@@ -117,7 +117,10 @@ def planned_verdict(records: Records) -> Iterator[str]:
     plan += " of each system on CRAFT"
     outcome = ""
     if claim.difference and claim.published:
-        outcome = f" Their interval rules out {_ruled_out(claim.difference, claim.published)}."
+        outcome = (
+            f" S_conj's gain in conj Rel+Att F1 is {claim.difference}, which rules out "
+            f"{_ruled_out(claim.difference, claim.published)}."
+        )
     if not claim.interim:
         yield f"**The verdict on the 2017 claim.** {plan}, all run.{outcome}"
         return
@@ -141,6 +144,6 @@ def power(records: Records, corpora: Iterable[str]) -> Iterator[str]:
             sentences.append(f"{chance:.0%} on {CORPUS_NAMES[corpus]}, with {arcs:,} conj arcs")
     if sentences:
         yield (
-            "Inconclusive does not mean refuted. Were the published gain in Rel+Att real, these "
-            f"runs would show it with a chance (power) of about {', and '.join(sentences)}."
+            "Were the published gain in Rel+Att real, these runs would show it with a chance "
+            f"(power) of about {', and '.join(sentences)}."
         )

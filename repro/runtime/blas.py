@@ -6,14 +6,14 @@ which makes prediction several times slower on a machine that has other work.
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
 from repro.runtime import forking
 
-_limiting = threading.Lock()
+_turn = threading.RLock()
 
 
 @cache
@@ -23,9 +23,6 @@ def _libraries() -> ThreadpoolController:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """The limit is the whole process's, so a thread that finds it set leaves it to its setter."""
-    with forking.held_off(), ExitStack() as on_exit:
-        if _limiting.acquire(blocking=False):
-            on_exit.callback(_limiting.release)
-            on_exit.enter_context(_libraries().limit(limits=1))
+    """The limit is the whole process's, so threads take turns."""
+    with forking.held_off(), _turn, _libraries().limit(limits=1):
         yield

@@ -46,6 +46,11 @@ class Output:
     keep: Terms = Terms()
     logic: bool = False
 
+    @property
+    def needs_readings(self) -> bool:
+        is_rewritten = self.readings is not None or self.expand or self.logic
+        return self.format != "brackets" or is_rewritten or bool(self.keep)
+
     def _splits(self, analysis: Analysis) -> list[SimpleSentence] | None:
         if self.readings is None:
             return None

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Generator, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from repro.text.sentences import Sentence
 
 
 def _written(predictor: Predictor, output: Output, batch: list[Sentence]) -> list[Written]:
+    if not output.needs_readings:
+        predictor = Predictor(replace(predictor.model, reader=None))
     return output.write(predictor.analyse(batch))
 
 

@@ -73,6 +73,10 @@ def session(graph: np.ndarray) -> onnxruntime.InferenceSession:
     content = self_contained(graph)
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry("session.load_model_format", "ONNX")  # as it was checked
+    # On a CPU, this fusion is slower than the sum and the norm that it replaces.
+    options.add_session_config_entry(
+        "optimization.disable_specified_optimizers", "SkipLayerNormFusion"
+    )
     options.intra_op_num_threads = 1  # a thread pool gains little on a sentence, and breaks `fork`
     options.enable_mem_pattern = False  # which would be planned anew for every length
     options.log_severity_level = 4

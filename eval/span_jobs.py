@@ -12,8 +12,9 @@ from repro.storage.settings import fingerprint
 
 RAW_CORPORA = ("genia", "craft", "masc")
 SOURCES = (*MIXTURES["all"], LABELLED, CONTRASTS)
-GOLD_ALONE, TEACHER, DISTILLED = "train-gold-alone", "train-english-large", "train-english"
-MADE_BY = {"english": DISTILLED, "english-large": TEACHER}  # the jobs of the built-in models
+TEACHER = "train-english-large"
+GOLD_ALONE, DISTILLED, DISTILLED_AGAIN = "train-gold-alone", "train-distilled-once", "train-english"
+MADE_BY = {"english": DISTILLED_AGAIN, "english-large": TEACHER}  # the jobs of the built-in models
 LABELLED_CHECKSUMS = {
     "train": "485deb87720fe4e5",
     "dev": "88283bd464cf6a3d",
@@ -44,6 +45,18 @@ _STUDENT = replace(
     imitation=4.0,
     seed=2,
 )
+# A second round, on the sentences that the distilled student still finds hard.
+_STUDENT_AGAIN = replace(
+    _STUDENT,
+    weights=(
+        "contrasts-more=1.5,craft=0.2,ewt=0.1,genia=0.2,gum=0.15,labelled=0.6,masc=0.5,"
+        "masc-full=0.3"
+    ),
+    hard_share=0.28,
+    learning_rate=0.0002,
+    scorer_learning_rate=0.0007,
+    seed=3,
+)
 
 
 def labelled_inputs(*splits: str) -> dict[str, str]:
@@ -60,10 +73,12 @@ def _training_jobs() -> Iterator[Job]:
     yield Job(GOLD_ALONE, _TABLES, f"{module}:encoder", small, gold, 60, kept=True)
     large = {"name": "FacebookAI/roberta-base", "settings": _TEACHER}
     yield Job(TEACHER, _TABLES, f"{module}:encoder", large, gold, 150, kept=True)
-    student = {"settings": _STUDENT, "words_per_file": 600_000}
     more = {MORE_CONTRASTS: fingerprint(contrast_lines(MORE_CONTRASTS))}
+    student = {"settings": _STUDENT, "words_per_file": 600_000}
     inputs = gold | more | {"teacher": model_hash("english-large")}
     yield Job(DISTILLED, _TABLES, f"{module}:distilled", student, inputs, 90, kept=True)
+    again = {"settings": _STUDENT_AGAIN, "words_per_file": 170_000}
+    yield Job(DISTILLED_AGAIN, _TABLES, f"{module}:distilled_again", again, inputs, 80, kept=True)
 
 
 def span_jobs() -> Iterator[Job]:

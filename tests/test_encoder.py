@@ -29,6 +29,7 @@ from coord_rank.training import distillation
 from coord_rank.training.corpora import LabelledPart, corpus_parts, mixture
 from eval.measure import span_training
 from repro.errors import InputError
+from repro.runtime.files import checksum
 from repro.scores import Counts
 from repro.storage import model_file
 
@@ -439,7 +440,7 @@ def test_a_student_learns_from_text_alone_what_its_teacher_says(
     assert share_read_rightly(tmp_path / "student") > 0.7
 
 
-def test_a_round_of_distillation_records_the_scores_of_its_start(
+def test_each_round_of_distillation_records_the_scores_of_its_start(
     runs, corpora, tmp_path, monkeypatch
 ):
     sentences = [" ".join(s.words) for s in corpora["sample"]["train"].gold(JOINERS)]
@@ -453,12 +454,17 @@ def test_a_round_of_distillation_records_the_scores_of_its_start(
     monkeypatch.setattr(span_training, "BUILT_IN", tmp_path)
     monkeypatch.setattr(span_training, "_all_gold", lambda: dict.fromkeys("ab", corpora["sample"]))
     settings = replace(WHOLE, epochs=1, hard_share=0.5)
-    record = span_training.distilled(tmp_path / "second", settings, 200)
+    once = tmp_path / span_training.DISTILLED
+    record = span_training.distilled(once, settings, 200)
     assert 0 < record["labelled_words"] < 0.7 * record["text_words"]
     systems = json.loads(json.dumps(record["splits"]["a dev"]["systems"]))
     assert systems["start"] == results(runs["onnx"])["splits"]["sample dev"]["systems"]["spans"]
     exact, rounded = (Counts.total(systems[name]["inner"]).f1 for name in ("float", "spans"))
     assert exact == pytest.approx(rounded, abs=10) and exact > 0
+
+    again = span_training.distilled_again(tmp_path / "again", settings, 200)
+    assert json.loads(json.dumps(again["splits"]["a dev"]["systems"]["start"])) == systems["spans"]
+    assert again["model"] == checksum(tmp_path / "again" / MODEL_FILE)
 
 
 def test_training_starts_from_a_saved_model(runs, corpora, tmp_path):

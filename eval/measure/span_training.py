@@ -19,7 +19,7 @@ from coord_rank.training.corpora import Corpora, corpus_parts
 from coord_rank.training.run import CHECKPOINT, dev_gold
 from eval.measure.lists import pinned_file
 from eval.records import Record, file_hash
-from eval.span_jobs import GOLD_ALONE, SOURCES
+from eval.span_jobs import DISTILLED, GOLD_ALONE, SOURCES
 from repro.corpora.download import data_folder
 from repro.errors import InputError
 from repro.runtime.files import read_lines, write_text
@@ -111,24 +111,39 @@ def _add_dev_scores(splits: Record, corpora: Corpora, finders: dict[str, SpanFin
             splits[f"{name} dev"]["systems"][system] = corpus_counts(predictions, gold)
 
 
-def distilled(folder: Path, settings: EncoderSettings, words_per_file: int) -> Record:
-    """The model that learned from gold alone goes on to learn from `english-large`. The record
-    also has the dev scores of that start, and of the new model in float32."""
+def _model_of(job: str, outdir: Path) -> Path:
+    path = outdir / job / MODEL_FILE
+    if not path.is_file():
+        raise InputError(f"{path}: is missing; run the job {job} first, with this --outdir")
+    return path
+
+
+def _distilled(folder: Path, settings: EncoderSettings, words_per_file: int, start: Path) -> Record:
+    """The record also has the dev scores of the start, and of the model in float32."""
     with transformer_extra("this job"):
         from coord_rank.training.encoder.training import Distillation, FromModel, train
 
-    first = folder.parent / GOLD_ALONE / MODEL_FILE
-    if not first.is_file():
-        raise InputError(f"{first}: is missing; run the job {GOLD_ALONE} first, with this --outdir")
     texts = text_sample(folder / "text", words_per_file)
     taught = Distillation(BUILT_IN / "english-large.model", texts, "utf-8", folder / "stages")
-    words = sum(len(path.read_text(encoding="utf-8").split()) for path in texts)
     corpora = {**_all_gold(), MORE_CONTRASTS: corpus_parts(MORE_CONTRASTS, with_test=False)}
-    results = train(corpora, settings, folder, FromModel(first), taught)
-    before = model_file.read(first, KIND, lambda state: restore_span_finder(state, first))
-    others = {"start": before, "float": _in_float(folder, settings)}
+    results = train(corpora, settings, folder, FromModel(start), taught)
+    others = {
+        "start": model_file.read(start, KIND, lambda state: restore_span_finder(state, start)),
+        "float": _in_float(folder, settings),
+    }
     _add_dev_scores(results["splits"], corpora, others)
+    words = sum(len(path.read_text(encoding="utf-8").split()) for path in texts)
     return _record(results, folder) | {"text_words": words}
+
+
+def distilled(folder: Path, settings: EncoderSettings, words_per_file: int) -> Record:
+    """The model that learned from gold alone goes on to learn from `english-large`."""
+    return _distilled(folder, settings, words_per_file, _model_of(GOLD_ALONE, folder.parent))
+
+
+def distilled_again(folder: Path, settings: EncoderSettings, words_per_file: int) -> Record:
+    """The distilled model goes on learning from `english-large`."""
+    return _distilled(folder, settings, words_per_file, _model_of(DISTILLED, folder.parent))
 
 
 def span_model(folder: Path, corpora: list[str], settings: SpanSettings, vectors: str) -> Record:

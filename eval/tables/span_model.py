@@ -7,7 +7,7 @@ import numpy as np
 from coord_rank.spans.calibration import LEAST_PRECISION, calibration_error
 from eval.bootstrap import paired
 from eval.records import Record, Records, by_sentence
-from eval.span_jobs import DISTILLED, MADE_BY, RAW_CORPORA
+from eval.span_jobs import DISTILLED, DISTILLED_AGAIN, MADE_BY, RAW_CORPORA
 from eval.tables.cells import CORPUS_NAMES, NOT_RUN, PUBLISHED, cell, counts, published, table
 from repro.corpora.named import MCTB_GENRES
 from repro.scores import Counts, percent
@@ -123,17 +123,20 @@ def _dev_changes(before: tuple[Record, str], after: tuple[Record, str]) -> Itera
 
 def _distillation(records: Records) -> Iterator[str]:
     yield "### What distillation adds, and what int8 costs"
-    if not (run := records.get(DISTILLED)):
-        yield "Not run: `english` has learned from the treebanks and the labelled lists alone."
+    run, again = records.get(DISTILLED), records.get(DISTILLED_AGAIN)
+    if not run or not again:
+        yield NOT_RUN.capitalize() + "."
         return
     yield (
-        f"The teacher labelled {run['labelled_words']:,} tokens, the sentences that the student "
-        f"found hardest in {run['text_words']:,} words of plain text. The gain includes that of "
-        "meeting the gold again. Inner F1 on dev, on gold tokens:"
+        "In each round the teacher labelled the sentences that the student then found hardest: "
+        f"first {run['labelled_words']:,} tokens, from {run['text_words']:,} words of plain text, "
+        f"and then {again['labelled_words']:,}, from {again['text_words']:,} of those words. A "
+        "gain includes that of meeting the gold again. Inner F1 on dev, on gold tokens:"
     )
     steps = {
-        "Distilled, over its start": ((run, "start"), (run, "spans")),
-        "In int8, over float32": ((run, "float"), (run, "spans")),
+        "The first round, over gold alone": ((run, "start"), (run, "spans")),
+        "The second round, over the first": ((again, "start"), (again, "spans")),
+        "In int8, over float32": ((again, "float"), (again, "spans")),
     }
     yield table(
         ["Step", "MCTB", "Gain", "All dev sets", "Gain"],

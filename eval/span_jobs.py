@@ -13,8 +13,9 @@ from repro.storage.settings import fingerprint
 RAW_CORPORA = ("genia", "craft", "masc")
 SOURCES = (*MIXTURES["all"], LABELLED, CONTRASTS)
 LARGE_START, LARGE = "train-large-start", "train-english-large"
-GOLD_ALONE, DISTILLED, DISTILLED_AGAIN = "train-gold-alone", "train-distilled-once", "train-english"
-MADE_BY = {"english": DISTILLED_AGAIN, "english-large": LARGE}  # the jobs of the built-in models
+GOLD_ALONE, AVERAGED = "train-gold-alone", "train-english"
+DISTILLED, DISTILLED_AGAIN = "train-distilled-once", "train-distilled-twice"
+MADE_BY = {"english": AVERAGED, "english-large": LARGE}  # the jobs of the built-in models
 LABELLED_CHECKSUMS = {
     "train": "485deb87720fe4e5",
     "dev": "88283bd464cf6a3d",
@@ -91,6 +92,8 @@ def _training_jobs() -> Iterator[Job]:
     yield Job(DISTILLED, _TABLES, f"{module}:distilled", student, inputs, 90, kept=True)
     again = {"settings": _STUDENT_AGAIN, "words_per_file": 170_000}
     yield Job(DISTILLED_AGAIN, _TABLES, f"{module}:distilled_again", again, inputs, 80, kept=True)
+    rounds = {"earlier": DISTILLED, "later": DISTILLED_AGAIN}
+    yield Job(AVERAGED, _TABLES, f"{module}:averaged", rounds, inputs, 5, kept=True)
 
 
 def span_jobs() -> Iterator[Job]:

@@ -42,7 +42,7 @@ from coord_rank.readings.network import ReadingNetwork  # noqa: E402
 from coord_rank.spans.transformer import torch_scorer, windows  # noqa: E402
 from coord_rank.spans.transformer.onnx_scorer import OnnxScorer  # noqa: E402
 from coord_rank.spans.transformer.torch_scorer import TorchScorer  # noqa: E402
-from coord_rank.training.encoder import export, trainer, training  # noqa: E402
+from coord_rank.training.encoder import averaging, export, trainer, training  # noqa: E402
 from coord_rank.training.encoder.objective import Objective  # noqa: E402
 
 OFFLINE = {"HF_HUB_OFFLINE": "1"}
@@ -475,6 +475,23 @@ def test_a_further_epoch_records_the_scores_of_its_start(runs, corpora, tmp_path
     record = span_training.trained_longer(tmp_path / "longer", settings)
     before = results(runs["adapters"])["splits"]["sample dev"]["systems"]["spans"]
     assert json.loads(json.dumps(record["splits"]["a dev"]["systems"]["start"])) == before
+
+
+def test_the_mean_of_two_models_lies_halfway_between_them(runs, corpora, tmp_path):
+    earlier, later = runs["adapters"] / MODEL_FILE, tmp_path / "later.model"
+    state = model_file.read(earlier, KIND, dict)
+
+    def weights(state):
+        return [*state["weights"].values(), *state["reader"]["weights"].values()]
+
+    before = [weight.copy() for weight in weights(state)]
+    for holder in (state, state["reader"]):
+        holder["weights"] = {name: weight + 0.25 for name, weight in holder["weights"].items()}
+    model_file.write(later, KIND, state)
+    averaging.average(corpora, earlier, later, tmp_path / "mean")
+    mean = weights(model_file.read(tmp_path / "mean" / MODEL_FILE, KIND, dict))
+    for halfway, start in zip(mean, before, strict=True):
+        assert halfway == pytest.approx(start + 0.125, abs=0.005)
 
 
 def test_training_starts_from_a_saved_model(runs, corpora, tmp_path):

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _OPENING = 8  # words
 _KEPT = (
+    "cpu_seconds",
     "data",
     "history",
     "joiners",
@@ -51,7 +52,7 @@ def _all_gold() -> Corpora:
 
 def _record(results: Record, folder: Path) -> Record:
     """Its time is that of the updates, over all the times that the run was taken up."""
-    about = {"model": file_hash(folder / MODEL_FILE), "cpu_seconds": results["cpu_seconds"]}
+    about = {"model": file_hash(folder / MODEL_FILE)}
     return about | {key: results[key] for key in _KEPT if key in results}
 
 
@@ -162,6 +163,15 @@ def distilled(folder: Path, settings: EncoderSettings, words_per_file: int) -> R
 def distilled_again(folder: Path, settings: EncoderSettings, words_per_file: int) -> Record:
     """The distilled model goes on learning from the large one."""
     return _distilled(folder, settings, words_per_file, _model_of(DISTILLED, folder.parent))
+
+
+def averaged(folder: Path, earlier: str, later: str) -> Record:
+    """The mean of these two jobs' models."""
+    with transformer_extra("this job"):
+        from coord_rank.training.encoder.averaging import average
+
+    first, second = (_model_of(job, folder.parent) for job in (earlier, later))
+    return _record(average(_all_gold(), first, second, folder), folder)
 
 
 def span_model(folder: Path, corpora: list[str], settings: SpanSettings, vectors: str) -> Record:

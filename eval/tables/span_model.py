@@ -7,7 +7,7 @@ import numpy as np
 from coord_rank.spans.calibration import LEAST_PRECISION, calibration_error
 from eval.bootstrap import paired
 from eval.records import Record, Records, by_sentence
-from eval.span_jobs import DISTILLED, DISTILLED_AGAIN, MADE_BY, RAW_CORPORA
+from eval.span_jobs import AVERAGED, DISTILLED, DISTILLED_AGAIN, MADE_BY, RAW_CORPORA
 from eval.tables.cells import CORPUS_NAMES, NOT_RUN, PUBLISHED, cell, counts, published, table
 from repro.corpora.named import MCTB_GENRES
 from repro.scores import Counts, percent
@@ -123,20 +123,22 @@ def _dev_changes(before: tuple[Record, str], after: tuple[Record, str]) -> Itera
 
 def _distillation(records: Records) -> Iterator[str]:
     yield "### What distillation adds, and what int8 costs"
-    run, again = records.get(DISTILLED), records.get(DISTILLED_AGAIN)
-    if not run or not again:
+    run, again, mean = map(records.get, (DISTILLED, DISTILLED_AGAIN, AVERAGED))
+    if not run or not again or not mean:
         yield NOT_RUN.capitalize() + "."
         return
     yield (
         "In each round the teacher labelled the sentences that the student then found hardest: "
         f"first {run['labelled_words']:,} tokens, from {run['text_words']:,} words of plain text, "
         f"and then {again['labelled_words']:,}, from {again['text_words']:,} of those words. A "
-        "gain includes that of meeting the gold again. Inner F1 on dev, on gold tokens:"
+        "gain includes that of meeting the gold again. `english` is the mean of the two rounds' "
+        "weights. Inner F1 on dev, on gold tokens:"
     )
     steps = {
         "The first round, over gold alone": ((run, "start"), (run, "spans")),
         "The second round, over the first": ((again, "start"), (again, "spans")),
-        "In int8, over float32": ((again, "float"), (again, "spans")),
+        "Their mean, over the first": ((again, "start"), (mean, "spans")),
+        "The second round in int8, over float32": ((again, "float"), (again, "spans")),
     }
     yield table(
         ["Step", "MCTB", "Gain", "All dev sets", "Gain"],

@@ -92,8 +92,7 @@ def _training_jobs() -> Iterator[Job]:
     yield Job(DISTILLED, _TABLES, f"{module}:distilled", student, inputs, 90, kept=True)
     again = {"settings": _STUDENT_AGAIN, "words_per_file": 170_000}
     yield Job(DISTILLED_AGAIN, _TABLES, f"{module}:distilled_again", again, inputs, 80, kept=True)
-    rounds = {"earlier": DISTILLED, "later": DISTILLED_AGAIN}
-    yield Job(AVERAGED, _TABLES, f"{module}:averaged", rounds, inputs, 5, kept=True)
+    yield Job(AVERAGED, _TABLES, f"{module}:averaged", {}, inputs, 5, kept=True)
 
 
 def span_jobs() -> Iterator[Job]:

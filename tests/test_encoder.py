@@ -477,21 +477,19 @@ def test_a_further_epoch_records_the_scores_of_its_start(runs, corpora, tmp_path
     assert json.loads(json.dumps(record["splits"]["a dev"]["systems"]["start"])) == before
 
 
-def test_the_mean_of_two_models_lies_halfway_between_them(runs, corpora, tmp_path):
-    earlier, later = runs["adapters"] / MODEL_FILE, tmp_path / "later.model"
-    state = model_file.read(earlier, KIND, dict)
+def test_the_mean_lies_halfway_between_the_start_of_a_run_and_its_end(runs, corpora, tmp_path):
+    def weights(folder):
+        state = model_file.read(folder / MODEL_FILE, KIND, dict)
+        arrays = [*state["weights"].values(), *state["reader"]["weights"].values()]
+        return np.concatenate([array.ravel() for array in arrays])
 
-    def weights(state):
-        return [*state["weights"].values(), *state["reader"]["weights"].values()]
-
-    before = [weight.copy() for weight in weights(state)]
-    for holder in (state, state["reader"]):
-        holder["weights"] = {name: weight + 0.25 for name, weight in holder["weights"].items()}
-    model_file.write(later, KIND, state)
-    averaging.average(corpora, earlier, later, tmp_path / "mean")
-    mean = weights(model_file.read(tmp_path / "mean" / MODEL_FILE, KIND, dict))
-    for halfway, start in zip(mean, before, strict=True):
-        assert halfway == pytest.approx(start + 0.125, abs=0.005)
+    start = training.FromModel(runs["adapters"] / MODEL_FILE)
+    own = {"own": {"train": LabelledPart(list(map(marked_sentence, LISTS)))}}
+    training.train(corpora | own, replace(SMALL, epochs=1), tmp_path / "end", start)
+    averaging.average(corpora, start, tmp_path / "end", tmp_path / "mean")
+    first, last, mean = map(weights, (runs["adapters"], tmp_path / "end", tmp_path / "mean"))
+    assert np.abs(last - first).max() > 0.02
+    assert mean == pytest.approx((first + last) / 2, abs=0.002)
 
 
 def test_training_starts_from_a_saved_model(runs, corpora, tmp_path):

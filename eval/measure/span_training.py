@@ -20,7 +20,7 @@ from coord_rank.training.corpora import Corpora, corpus_parts
 from coord_rank.training.run import CHECKPOINT, dev_gold
 from eval.measure.lists import pinned_file
 from eval.records import Record, file_hash
-from eval.span_jobs import DISTILLED, GOLD_ALONE, LARGE_START, SOURCES
+from eval.span_jobs import DISTILLED, DISTILLED_AGAIN, GOLD_ALONE, LARGE_START, SOURCES
 from repro.corpora.download import data_folder
 from repro.errors import InputError
 from repro.runtime.files import read_lines, write_text
@@ -165,13 +165,14 @@ def distilled_again(folder: Path, settings: EncoderSettings, words_per_file: int
     return _distilled(folder, settings, words_per_file, _model_of(DISTILLED, folder.parent))
 
 
-def averaged(folder: Path, earlier: str, later: str) -> Record:
-    """The mean of these two jobs' models."""
+def averaged(folder: Path) -> Record:
+    """The mean of the two distilled models."""
     with transformer_extra("this job"):
         from coord_rank.training.encoder.averaging import average
+        from coord_rank.training.encoder.training import FromModel
 
-    first, second = (_model_of(job, folder.parent) for job in (earlier, later))
-    return _record(average(_all_gold(), first, second, folder), folder)
+    first, second = (_model_of(job, folder.parent) for job in (DISTILLED, DISTILLED_AGAIN))
+    return _record(average(_all_gold(), FromModel(first), second.parent, folder), folder)
 
 
 def span_model(folder: Path, corpora: list[str], settings: SpanSettings, vectors: str) -> Record:

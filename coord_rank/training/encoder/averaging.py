@@ -1,37 +1,33 @@
-"""A model whose weights lie halfway between those of a model and of its further training."""
+"""A model whose weights lie halfway between those of a run's start and of its end."""
 
 from pathlib import Path
 
 import torch
-from torch import nn
 
+from coord_rank.models.names import MODEL_FILE
 from coord_rank.training import run
 from coord_rank.training.corpora import Corpora
 from coord_rank.training.encoder.objective import Objective
+from coord_rank.training.encoder.trainer import learned_weights
 from coord_rank.training.encoder.training import FromModel, stored_state
-from repro.storage import run_folder
+from repro.runtime.files import checksum
+from repro.storage import model_file, run_folder
 from repro.storage.model_file import State
 
 _SYSTEM = "the mean of two span models"
 
 
-def _learned(objective: Objective) -> list[nn.Parameter]:
-    return [*objective.scorer.trained.values(), *objective.reader.parameters()]
-
-
-def average(corpora: Corpora, earlier: Path, later: Path, outdir: Path) -> State:
-    """`later` must have been trained from `earlier`, so that their weights correspond. The mean
-    is calibrated anew on the corpora's dev sets."""
-    first, second = FromModel(earlier), FromModel(later)
-    settings = second.defaults
-    scorer, finder = second.build(settings)
-    mean = Objective(scorer, start=second.reader)
-    other = Objective(first.build(settings)[0], start=first.reader)
+def average(corpora: Corpora, start: FromModel, finished: Path, outdir: Path) -> State:
+    """`finished` is the folder of a run from `start`. Its weights come from its checkpoint, since
+    the mean of two int8 models rounds badly. The mean is calibrated anew on the dev sets."""
+    scorer, finder = start.build(start.defaults)
+    mean = Objective(scorer, start=start.reader)
+    last = model_file.read(finished / run.CHECKPOINT, "checkpoint", dict)["last"]
     with torch.no_grad():
-        for weight, earlier_weight in zip(_learned(mean), _learned(other), strict=True):
-            weight.lerp_(earlier_weight, 0.5)
+        for name, weight in learned_weights(mean).items():
+            weight.lerp_(torch.tensor(last[name], device=weight.device), 0.5)
 
-    models = {"earlier": first.identity, "later": second.identity}
-    about = run.description(_SYSTEM, settings, corpora, "", models)
+    models = {"start": start.identity, "end": checksum(finished / MODEL_FILE)}
+    about = run.description(_SYSTEM, start.defaults, corpora, "", models)
     with run_folder.claim(outdir, about, run.OUTPUTS, overwrite=False):
-        return run.finish(stored_state(mean, finder, second.reader), corpora, about, outdir, {})
+        return run.finish(stored_state(mean, finder, start.reader), corpora, about, outdir, {})

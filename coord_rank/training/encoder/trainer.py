@@ -35,13 +35,18 @@ def rate_share(progress: float) -> float:
     return min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
 
 
+def learned_weights(objective: Objective) -> dict[str, torch.nn.Parameter]:
+    """By their names in a checkpoint."""
+    own = {f"objective.{name}": weight for name, weight in objective.named_parameters()}
+    return objective.scorer.trained | own
+
+
 class Trainer:
     def __init__(self, objective: Objective, checkpoint: Path) -> None:
         self.objective, self.checkpoint = objective, checkpoint
         self.scorer, self.settings = objective.scorer, objective.settings
         self.scorer.halve_fixed_weights()
-        self.extra = {f"objective.{name}": p for name, p in objective.named_parameters()}
-        self.trained = self.scorer.trained | self.extra
+        self.trained = learned_weights(objective)
         below = ("encoder", "cases")
         lower = [p for name, p in self.trained.items() if name.startswith(below)]
         upper = [p for name, p in self.trained.items() if not name.startswith(below)]
@@ -80,8 +85,8 @@ class Trainer:
         """The objective's own weights start afresh if the checkpoint has none."""
         self.history = state["history"]
         self.scorer.set_weights(state["last"])
-        for name in self.extra.keys() & state["last"].keys():
-            self.extra[name].data.copy_(torch.tensor(state["last"][name]))
+        for name in (self.trained.keys() - self.scorer.trained.keys()) & state["last"].keys():
+            self.trained[name].data.copy_(torch.tensor(state["last"][name]))
         for name, moments in state["moments"].items():
             weight = self.trained[name]
             self.optimizer.state[weight] = {

@@ -19,7 +19,7 @@ MAY_FAIL = {
         "shared object 1",
         "unshared words 4",
     },
-    "meaning": {"legal reference 2", "shared words 1"},
+    "meaning": {"shared words 1"},
     "reported": set(),
 }
 

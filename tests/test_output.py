@@ -13,8 +13,12 @@ import coord_rank
 from coord_rank.analysis import analysis_of
 from coord_rank.lists.coordination import Coordination
 from coord_rank.lists.joiners import PAPER_JOINERS
-from coord_rank.models.loading import LoadedModel
+from coord_rank.lists.terms import Terms
+from coord_rank.models.loading import LoadedModel, load_model
 from coord_rank.output.formats import Output
+from coord_rank.prediction.predictor import Predictor
+from coord_rank.prediction.workers import rendered
+from coord_rank.readings.reader import Reader
 from coord_rank.spans.finder import SpanFinder
 from repro.text.sentences import sentence_of
 
@@ -202,3 +206,32 @@ def test_a_model_keeps_to_the_chosen_joiners(name, released):
 def test_workers_keep_to_the_chosen_joiners():
     done = python("coord_rank", "--joiners", "or", "--jobs", 2, "--text", f"{SHOP} {CHOICE}")
     assert done.stdout == f"{SHOP}\nThe drink is [tea] or [coffee].\n"
+
+
+@pytest.mark.parametrize(
+    "output, is_read",
+    [
+        (Output("brackets"), False),
+        (Output("brackets", ("each",)), True),
+        (Output("brackets", expand=True), True),
+        (Output("brackets", logic=True), True),
+        (Output("brackets", keep=Terms("tea and rice")), True),
+        *((Output(form), True) for form in ("jsonl", "csv", "html")),
+    ],
+)
+def test_the_model_reads_its_lists_unless_brackets_are_all_that_is_written(
+    output, is_read, monkeypatch
+):
+    readers, read = [], Reader.read
+
+    def counted(reader, *arguments):
+        readers.append(reader)
+        return read(reader, *arguments)
+
+    model = load_model()
+    own = replace(model.reader)  # which a reading borrowed from the default would not come from
+    predictor, batch = Predictor(replace(model, reader=own)), [sentence_of(SHOP, 0, True)]
+    expected = output.write(predictor.analyse(batch))
+    monkeypatch.setattr(Reader, "read", counted)
+    assert list(rendered(predictor, output, [batch], 1, False)) == [expected]
+    assert [reader is own for reader in readers] == ([True] if is_read else [])

@@ -12,28 +12,17 @@ from repro.storage.settings import fingerprint
 
 RAW_CORPORA = ("genia", "craft", "masc")
 SOURCES = (*MIXTURES["all"], LABELLED, CONTRASTS)
-LARGE_START, LARGE = "train-large-start", "train-english-large"
-GOLD_ALONE, AVERAGED = "train-gold-alone", "train-english"
+GOLD_ALONE, TEACHER, AVERAGED = "train-gold-alone", "train-english-large", "train-english"
 DISTILLED, DISTILLED_AGAIN = "train-distilled-once", "train-distilled-twice"
-MADE_BY = {"english": AVERAGED, "english-large": LARGE}  # the jobs of the built-in models
+MADE_BY = {"english": AVERAGED, "english-large": TEACHER}  # the jobs of the built-in models
 LABELLED_CHECKSUMS = {
     "train": "485deb87720fe4e5",
     "dev": "88283bd464cf6a3d",
     "test": "14f94e7baa9d41ba",
 }
-_TEACHER_CHECKSUM = "6520b02ecd46bae8"  # of the model that LARGE_START made
 _TABLES = ("spans",)
 _TEACHER = EncoderSettings(
     weights="contrasts=1.5,craft=0.35,ewt=0.3,genia=0.4,gum=0.3,masc-full=0.8", long_share=0.6
-)
-_THIRD_EPOCH = replace(
-    _TEACHER,
-    epochs=1,
-    long_share=1.0,
-    weights="contrasts=0.7,contrasts-more=1.5,craft=0.3,ewt=0.15,genia=0.35,gum=0.25,masc-full=0.8",
-    learning_rate=0.0004,
-    scorer_learning_rate=0.0006,
-    seed=2,
 )
 _MINILM = replace(
     _TEACHER,
@@ -83,12 +72,10 @@ def _training_jobs() -> Iterator[Job]:
     small = {"name": "sentence-transformers/all-MiniLM-L6-v2", "settings": _MINILM}
     yield Job(GOLD_ALONE, _TABLES, f"{module}:encoder", small, gold, 60, kept=True)
     large = {"name": "FacebookAI/roberta-base", "settings": _TEACHER}
-    yield Job(LARGE_START, _TABLES, f"{module}:encoder", large, gold, 150, kept=True)
+    yield Job(TEACHER, _TABLES, f"{module}:encoder", large, gold, 150, kept=True)
     more = {MORE_CONTRASTS: fingerprint(contrast_lines(MORE_CONTRASTS))}
-    longer = {"settings": _THIRD_EPOCH}
-    yield Job(LARGE, _TABLES, f"{module}:trained_longer", longer, gold | more, 80, kept=True)
     student = {"settings": _STUDENT, "words_per_file": 600_000}
-    inputs = gold | more | {"teacher": _TEACHER_CHECKSUM}
+    inputs = gold | more | {"teacher": model_hash("english-large")}
     yield Job(DISTILLED, _TABLES, f"{module}:distilled", student, inputs, 90, kept=True)
     again = {"settings": _STUDENT_AGAIN, "words_per_file": 170_000}
     yield Job(DISTILLED_AGAIN, _TABLES, f"{module}:distilled_again", again, inputs, 80, kept=True)

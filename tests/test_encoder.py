@@ -449,8 +449,9 @@ def test_each_round_of_distillation_records_the_scores_of_its_start(
     shutil.copytree(runs["onnx"], tmp_path / span_training.GOLD_ALONE)
     (tmp_path / "held.jsonl").write_text(json.dumps({"text": sentences[0]}), encoding="utf-8")
     monkeypatch.setattr(span_training, "pinned_file", lambda _: tmp_path / "held.jsonl")
-    shutil.copytree(runs["adapters"], tmp_path / span_training.LARGE_START)
+    shutil.copy(runs["adapters"] / MODEL_FILE, tmp_path / "english-large.model")
     monkeypatch.setenv("COORD_DATA", str(tmp_path))
+    monkeypatch.setattr(span_training, "BUILT_IN", tmp_path)
     monkeypatch.setattr(span_training, "_all_gold", lambda: dict.fromkeys("ab", corpora["sample"]))
     settings = replace(WHOLE, epochs=1, hard_share=0.5)
     once = tmp_path / span_training.DISTILLED
@@ -464,17 +465,6 @@ def test_each_round_of_distillation_records_the_scores_of_its_start(
     again = span_training.distilled_again(tmp_path / "again", settings, 200)
     assert json.loads(json.dumps(again["splits"]["a dev"]["systems"]["start"])) == systems["spans"]
     assert again["model"] == checksum(tmp_path / "again" / MODEL_FILE)
-
-
-def test_a_further_epoch_records_the_scores_of_its_start(runs, corpora, tmp_path, monkeypatch):
-    monkeypatch.setattr(span_training, "_all_gold", lambda: dict.fromkeys("ab", corpora["sample"]))
-    settings = replace(SMALL, epochs=1)
-    with pytest.raises(InputError, match="run the job train-large-start first"):
-        span_training.trained_longer(tmp_path / "longer", settings)
-    shutil.copytree(runs["adapters"], tmp_path / span_training.LARGE_START)
-    record = span_training.trained_longer(tmp_path / "longer", settings)
-    before = results(runs["adapters"])["splits"]["sample dev"]["systems"]["spans"]
-    assert json.loads(json.dumps(record["splits"]["a dev"]["systems"]["start"])) == before
 
 
 def test_the_mean_lies_halfway_between_the_start_of_a_run_and_its_end(runs, corpora, tmp_path):

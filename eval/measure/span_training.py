@@ -4,13 +4,12 @@ import json
 import re
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from coord_rank.gold.metrics import corpus_counts
 from coord_rank.gold.sources import MORE_CONTRASTS
 from coord_rank.lists.joiners import PAPER_JOINERS
 from coord_rank.models.extra import transformer_extra
-from coord_rank.models.names import KIND, MODEL_FILE
+from coord_rank.models.names import BUILT_IN, KIND, MODEL_FILE
 from coord_rank.models.restoring import restore_span_finder
 from coord_rank.spans.bilstm.settings import SpanSettings
 from coord_rank.spans.calibration import Scored
@@ -20,15 +19,12 @@ from coord_rank.training.corpora import Corpora, corpus_parts
 from coord_rank.training.run import CHECKPOINT, dev_gold
 from eval.measure.lists import pinned_file
 from eval.records import Record, file_hash
-from eval.span_jobs import DISTILLED, DISTILLED_AGAIN, GOLD_ALONE, LARGE_START, SOURCES
+from eval.span_jobs import DISTILLED, DISTILLED_AGAIN, GOLD_ALONE, SOURCES
 from repro.corpora.download import data_folder
 from repro.errors import InputError
 from repro.runtime.files import read_lines, write_text
 from repro.storage import model_file
 from repro.storage.settings import fingerprint
-
-if TYPE_CHECKING:
-    from coord_rank.training.encoder.training import Distillation
 
 _OPENING = 8  # words
 _KEPT = (
@@ -123,45 +119,31 @@ def _model_of(job: str, outdir: Path) -> Path:
     return path
 
 
-def _continued(
-    folder: Path, settings: EncoderSettings, start: Path, taught: "Distillation | None" = None
-) -> Record:
-    """The record also has the dev scores of the start, and of an int8 model in float32."""
+def _distilled(folder: Path, settings: EncoderSettings, words_per_file: int, start: Path) -> Record:
+    """The record also has the dev scores of the start, and of the model in float32."""
     with transformer_extra("this job"):
-        from coord_rank.training.encoder.training import FromModel, train
+        from coord_rank.training.encoder.training import Distillation, FromModel, train
 
+    texts = text_sample(folder / "text", words_per_file)
+    taught = Distillation(BUILT_IN / "english-large.model", texts, "utf-8", folder / "stages")
     corpora = {**_all_gold(), MORE_CONTRASTS: corpus_parts(MORE_CONTRASTS, with_test=False)}
     results = train(corpora, settings, folder, FromModel(start), taught)
-    others = {"start": model_file.read(start, KIND, lambda s: restore_span_finder(s, start))}
-    if not settings.rank:
-        others["float"] = _in_float(folder, settings)
+    others = {
+        "start": model_file.read(start, KIND, lambda state: restore_span_finder(state, start)),
+        "float": _in_float(folder, settings),
+    }
     _add_dev_scores(results["splits"], corpora, others)
-    return _record(results, folder)
-
-
-def trained_longer(folder: Path, settings: EncoderSettings) -> Record:
-    """The large model goes on learning from gold."""
-    return _continued(folder, settings, _model_of(LARGE_START, folder.parent))
-
-
-def _distilled(folder: Path, settings: EncoderSettings, words_per_file: int, start: Path) -> Record:
-    with transformer_extra("this job"):
-        from coord_rank.training.encoder.training import Distillation
-
-    teacher = _model_of(LARGE_START, folder.parent)
-    texts = text_sample(folder / "text", words_per_file)
     words = sum(len(path.read_text(encoding="utf-8").split()) for path in texts)
-    taught = Distillation(teacher, texts, "utf-8", folder / "stages")
-    return _continued(folder, settings, start, taught) | {"text_words": words}
+    return _record(results, folder) | {"text_words": words}
 
 
 def distilled(folder: Path, settings: EncoderSettings, words_per_file: int) -> Record:
-    """The model that learned from gold alone goes on to learn from the large one."""
+    """The model that learned from gold alone goes on to learn from `english-large`."""
     return _distilled(folder, settings, words_per_file, _model_of(GOLD_ALONE, folder.parent))
 
 
 def distilled_again(folder: Path, settings: EncoderSettings, words_per_file: int) -> Record:
-    """The distilled model goes on learning from the large one."""
+    """The distilled model goes on learning from `english-large`."""
     return _distilled(folder, settings, words_per_file, _model_of(DISTILLED, folder.parent))
 
 

@@ -65,7 +65,9 @@ def sections(records: Records) -> Iterator[str]:
         "articles and connectives at their edges. A split is sound if they are, and the label is "
         "`each` or `respectively`. Precision and recall are of the lists that `--split` takes with "
         "no other option. Its threshold was chosen on dev. The labels began as the answers of "
-        "release 0.1.0's default, which favours models like it. `denied` is over both sets."
+        "release 0.1.0's default, which favours models like it. `denied` is over both sets. "
+        "`english` was chosen on dev over the model of its first round of distillation, which had "
+        "been scored on test too."
     )
     header = *_FIGURES, "`denied` F1"
     rows = [

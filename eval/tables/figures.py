@@ -60,9 +60,9 @@ def _accuracy_and_speed(axes: Any, records: Records) -> None:
             f1 = mean(figure(run, f"{corpus} raw", "raw", "inner") for corpus in RAW_CORPORA)
             point = words_per_second(bench["rows"][name][-1]), f1
             axes.plot(*point, "o")
-            axes.annotate(name, point, xytext=(0, 7), textcoords="offset points", ha="center")
+            axes.annotate(name, point, xytext=(5, 5), textcoords="offset points")
     axes.margins(0.2)
-    axes.set_xlim(left=0)
+    axes.set_xlim(0, 1.2 * axes.get_xlim()[1])  # with room for the last name
     axes.set_xlabel("Words per CPU second")
     axes.set_ylabel("Inner F1 from raw text, mean of three corpora")
 

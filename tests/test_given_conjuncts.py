@@ -192,4 +192,4 @@ def test_the_command_and_predict_take_the_same_file(tmp_path):
     arguments = ["bist_conj.parser", "--predict", "--conjuncts", file]
     done = python(*arguments, "--input", "markdown", "--text", text)
     assert done.stdout == head_of_rice(conjuncts=file)[1] and "kept 1;" in done.stderr
-    assert "lists.jsonl:1: not the text" in refusal(*arguments, stdin="1\tHi" + "\t_" * 8)
+    assert "lists.jsonl:1: differs from" in refusal(*arguments, stdin="1\tHi" + "\t_" * 8)

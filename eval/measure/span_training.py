@@ -96,10 +96,10 @@ def text_sample(folder: Path, words_per_file: int) -> list[Path]:
 def _in_float(folder: Path, settings: EncoderSettings) -> SpanFinder:
     """A finished run's model, with its weights as they were before rounding."""
     from coord_rank.spans.transformer.torch_scorer import TorchScorer
+    from coord_rank.training.encoder.trainer import last_weights
 
     stored = model_file.read(folder / MODEL_FILE, KIND, dict)
-    weights = model_file.read(folder / CHECKPOINT, "checkpoint", dict)["last"]
-    scorer = TorchScorer.with_weights(stored, settings, weights)
+    scorer = TorchScorer.with_weights(stored, settings, last_weights(folder / CHECKPOINT))
     scorer.network.in_bfloat16 = False
     return SpanFinder.restore(scorer, stored)
 

@@ -8,10 +8,10 @@ from coord_rank.models.names import MODEL_FILE
 from coord_rank.training import run
 from coord_rank.training.corpora import Corpora
 from coord_rank.training.encoder.objective import Objective
-from coord_rank.training.encoder.trainer import learned_weights
+from coord_rank.training.encoder.trainer import last_weights, learned_weights
 from coord_rank.training.encoder.training import FromModel, stored_state
 from repro.runtime.files import checksum
-from repro.storage import model_file, run_folder
+from repro.storage import run_folder
 from repro.storage.model_file import State
 
 _SYSTEM = "the mean of two span models"
@@ -22,7 +22,7 @@ def average(corpora: Corpora, start: FromModel, finished: Path, outdir: Path) ->
     the mean of two int8 models rounds badly. The mean is calibrated anew on the dev sets."""
     scorer, finder = start.build(start.defaults)
     mean = Objective(scorer, start=start.reader)
-    last = model_file.read(finished / run.CHECKPOINT, "checkpoint", dict)["last"]
+    last = last_weights(finished / run.CHECKPOINT)
     with torch.no_grad():
         for name, weight in learned_weights(mean).items():
             weight.lerp_(torch.tensor(last[name], device=weight.device), 0.5)

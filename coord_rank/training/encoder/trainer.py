@@ -35,10 +35,19 @@ def rate_share(progress: float) -> float:
     return min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
 
 
+def _own_weights(objective: Objective) -> dict[str, torch.nn.Parameter]:
+    return {f"objective.{name}": weight for name, weight in objective.named_parameters()}
+
+
 def learned_weights(objective: Objective) -> dict[str, torch.nn.Parameter]:
     """By their names in a checkpoint."""
-    own = {f"objective.{name}": weight for name, weight in objective.named_parameters()}
-    return objective.scorer.trained | own
+    return objective.scorer.trained | _own_weights(objective)
+
+
+def last_weights(checkpoint: Path) -> dict[str, np.ndarray]:
+    """As training left them, before any rounding."""
+    weights: dict[str, np.ndarray] = model_file.read(checkpoint, "checkpoint", dict)["last"]
+    return weights
 
 
 class Trainer:
@@ -85,8 +94,9 @@ class Trainer:
         """The objective's own weights start afresh if the checkpoint has none."""
         self.history = state["history"]
         self.scorer.set_weights(state["last"])
-        for name in (self.trained.keys() - self.scorer.trained.keys()) & state["last"].keys():
-            self.trained[name].data.copy_(torch.tensor(state["last"][name]))
+        for name, weight in _own_weights(self.objective).items():
+            if name in state["last"]:
+                weight.data.copy_(torch.tensor(state["last"][name]))
         for name, moments in state["moments"].items():
             weight = self.trained[name]
             self.optimizer.state[weight] = {
